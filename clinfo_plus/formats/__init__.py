@@ -1,0 +1,1 @@
+"""The profile in other forms."""

@@ -1,0 +1,1 @@
+"""The profile: its fields, its records, and its file."""

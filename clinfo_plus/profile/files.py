@@ -1,0 +1,65 @@
+"""Reading files within a limit, writing them whole, and digests."""
+
+import hashlib
+import os
+import stat
+from pathlib import Path
+
+MAX_BYTES = 4 << 20
+
+
+def read(path: Path, limit: int = MAX_BYTES) -> bytes:
+    """The content of `path`. One that passes `limit` raises ValueError before it is all read."""
+    with open(path, "rb") as file:
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise ValueError(f"it is larger than the limit of {limit >> 20} MiB")
+    return content
+
+
+def write(path: Path, content: bytes) -> None:
+    """Replace `path` with a world-readable file, so that even a power cut leaves old or new.
+
+    The caller holds the profile's lock. That lets the draft have a fixed name, so the next write
+    clears away one that a killed process left.
+    """
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        draft.unlink(missing_ok=True)
+        with open(draft, "xb") as file:
+            os.fchmod(file.fileno(), 0o644)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()
+    sync_directory(path.parent)
+
+
+def sync_directory(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def make_directory(path: Path) -> None:
+    """Create `path` and its parents so that any account can reach the files in it."""
+    if not path.is_dir():
+        make_directory(path.parent)
+        path.mkdir(exist_ok=True)
+        path.chmod(stat.S_IMODE(path.stat().st_mode) | 0o055)
+        sync_directory(path.parent)
+
+
+def digest(*parts: object) -> str:
+    """A short one-way digest of bytes, or of values whose repr is stable."""
+    state = hashlib.sha256()
+    for part in parts:
+        state.update(part if isinstance(part, bytes) else repr(part).encode())
+    return state.hexdigest()[:16]

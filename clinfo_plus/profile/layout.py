@@ -1,0 +1,103 @@
+"""The fields round the measured values: the profile's head, drivers, devices and evidence."""
+
+from clinfo_plus.profile.fields import Field
+from clinfo_plus.profile.kinds import COUNT, FLAG, SIZE, TEXT, TEXT_BY_NAME, TEXTS, choice
+
+DEVICE_TYPES = ("gpu", "cpu", "accelerator", "custom")
+DEPTHS = ("quick", "full")
+
+HEAD = (
+    Field("schema", SIZE, "The version of this format.", required=True),
+    Field("generated_by", TEXT, "The program and version that wrote the file."),
+    Field("probed_at", TEXT, "When the file was written, in UTC."),
+    Field(
+        "default_device",
+        TEXT,
+        "The id of the configured device, else of a discrete GPU, else of a GPU, else of the "
+        "first, whatever its status. Null if the configured one is absent.",
+    ),
+)
+
+MACHINE = (
+    Field("host", TEXT, "The host's name."),
+    Field("identity", TEXT, "A one-way digest of the machine's id."),
+    Field("processor", TEXT, "The CPU's model and count."),
+    Field("hardware", TEXT_BY_NAME, "GPUs and accelerators by address, with their kernel drivers."),
+    Field("registries", TEXT_BY_NAME, "Each place searched for drivers, with a digest of it."),
+)
+
+DRIVER = (
+    Field("library", TEXT, "The library, as it was registered.", required=True),
+    Field("status", choice("ok", "no_devices", "failed"), "How listing went.", required=True),
+    Field("reason", TEXT, "Why the driver failed."),
+    Field("path", TEXT, "The file that the library's name led to."),
+    Field("registered_in", TEXT, "The .icd file or variable that names it."),
+    Field("files", TEXT_BY_NAME, "The size and time of its libraries."),
+    Field("setup", TEXT, "A digest of its environment and of the probes' version."),
+    Field("view", TEXT, "A digest of the hardware and device nodes that it could see."),
+    Field("retry", FLAG, "Whether its fault may pass, so that the next probe tries again."),
+)
+
+IDENTITY = (
+    Field("id", TEXT, "A unique name that survives reboots and driver upgrades.", required=True),
+    Field("name", TEXT, "The device's name.", required=True),
+    Field("vendor", TEXT, "The device's vendor."),
+    Field("type", choice(*DEVICE_TYPES), "The kind of device.", required=True),
+    Field("platform", TEXT, "The OpenCL platform's name."),
+    Field("driver_version", TEXT, "The driver's version."),
+    Field("pci_address", TEXT, "With uuid, it tells twins apart; null if not reported."),
+    Field("uuid", TEXT, "The device's UUID; null if not reported."),
+    Field("driver", TEXT, "The library of its entry under drivers."),
+    Field("position", COUNT, "Its place among that driver's devices, from 0."),
+    Field(
+        "status",
+        choice("valid", "invalid", "unusable", "skipped"),
+        "An invalid device computes wrongly, an unusable one could not be tested, and a skipped "
+        "one was left out or has no compiler.",
+        required=True,
+    ),
+    Field("reason", TEXT, "Why the device is not valid."),
+    Field("depth", choice(*DEPTHS), "How deeply it was probed."),
+)
+
+REPORTED = (
+    Field("vendor_id", COUNT, "The vendor's id, which for a PCI device is its PCI vendor."),
+    Field("compute_units", COUNT, "Compute units."),
+    Field("global_bytes", COUNT, "Global memory.", unit="bytes"),
+    Field("max_alloc_bytes", COUNT, "The largest buffer.", unit="bytes"),
+    Field("max_group_size", COUNT, "The largest group, for the simplest kernel."),
+    Field("unified_memory", FLAG, "Whether the device shares the host's memory."),
+    Field("compiler", FLAG, "Whether the driver can compile kernels."),
+    Field("opencl_c_versions", TEXTS, "The OpenCL C versions offered."),
+    Field("extensions", TEXTS, "The extensions offered."),
+)
+
+SELFTEST = (
+    Field("passed", FLAG, "Whether the self-test passed.", required=True),
+    Field("checks", COUNT, "How many checks passed.", required=True),
+    Field("at", TEXT, "When it ran, in UTC."),
+)
+
+EVIDENCE = (
+    Field(
+        "source",
+        choice("measured", "reported", "override", "unknown"),
+        "Where the value came from. A measured null was shown to be absent; an unknown one "
+        "could not be told.",
+        required=True,
+    ),
+    Field("method", TEXT, "The experiment that decided."),
+    Field("reason", TEXT, "What explains a null or a disagreement."),
+)
+
+PROGRESS = (
+    Field("fingerprint", TEXT, "A digest of all that the findings depend on."),
+    Field("stale", FLAG, "Whether the device or its driver has changed since the findings."),
+    Field("retry", TEXT, "A passing fault, for which the next probe tries the device again."),
+    Field("redo", TEXTS, "Steps that met a busy device, which the next full probe repeats."),
+    Field("barred", TEXT_BY_NAME, "Steps that killed their process or the machine, and how."),
+    Field("rejected_overrides", TEXT_BY_NAME, "Overrides that failed the self-test, and why."),
+)
+
+# A device's sections other than its topics, by their keys.
+SECTIONS = {"reported": REPORTED, "selftest": SELFTEST, "probe": PROGRESS}

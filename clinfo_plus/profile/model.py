@@ -1,0 +1,160 @@
+"""The records that a profile is made of. `layout` and `fields` say what each field means.
+
+They are named tuples because importing dataclasses would cost `get` a quarter of its time.
+"""
+
+import time
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from clinfo_plus.version import SCHEMA, VERSION
+
+EMPTY: Mapping[Any, Any] = MappingProxyType({})
+
+
+class Finding(NamedTuple):
+    """A value with its evidence."""
+
+    value: Any
+    source: str
+    method: str | None = None
+    reason: str | None = None
+    details: Mapping[str, Any] = EMPTY
+
+    @classmethod
+    def measured(
+        cls, value: Any, method: str, reason: str | None = None, **details: Any
+    ) -> "Finding":
+        return cls(value, "measured", method, reason, details)
+
+    @classmethod
+    def reported(cls, value: Any, reason: str | None = None) -> "Finding":
+        return cls(value, "reported", reason=reason)
+
+    @classmethod
+    def unknown(cls, reason: str, **details: Any) -> "Finding":
+        return cls(None, "unknown", reason=reason, details=details)
+
+    @property
+    def known(self) -> bool:
+        """Whether this says anything: a value, or that there is none."""
+        return self.value is not None or self.source != "unknown"
+
+    @property
+    def disputed(self) -> bool:
+        """Whether the driver claimed something other than what was found."""
+        claim = self.details.get("reported")
+        among = isinstance(claim, list) and self.value in claim
+        return claim is not None and self.known and claim != self.value and not among
+
+    def noting(self, **details: Any) -> "Finding":
+        """This finding with more evidence; details that are None are left out."""
+        extra = {name: detail for name, detail in details.items() if detail is not None}
+        return self._replace(details={**self.details, **extra})
+
+
+Findings = Mapping[str, Finding]
+NOT_PROBED = Finding.unknown("it has not been probed")
+
+
+class Check(NamedTuple):
+    """One result of the self-test: passed, failed or inconclusive."""
+
+    name: str
+    outcome: str
+    detail: str = ""
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome == "failed"
+
+
+class SelftestSummary(NamedTuple):
+    passed: bool
+    checks: int
+    at: str | None = None
+
+
+class Progress(NamedTuple):
+    """What the next probe needs to know about the last one."""
+
+    fingerprint: str | None = None
+    stale: bool = False
+    retry: str | None = None
+    redo: Sequence[str] = ()
+    barred: Mapping[str, str] = EMPTY
+    rejected_overrides: Mapping[str, str] = EMPTY
+
+
+class Entry(NamedTuple):
+    """One device under one driver."""
+
+    id: str
+    name: str
+    type: str
+    vendor: str = ""
+    platform: str = ""
+    driver_version: str = ""
+    pci_address: str | None = None
+    uuid: str | None = None
+    driver: str = ""
+    position: int = 0
+    status: str = "skipped"
+    reason: str | None = None
+    depth: str | None = None
+    reported: Mapping[str, Any] = EMPTY
+    findings: Findings = EMPTY
+    selftest: SelftestSummary | None = None
+    probe: Progress = Progress()
+
+    def finding(self, key: str) -> Finding:
+        return self.findings.get(key, NOT_PROBED)
+
+    def value(self, key: str) -> Any:
+        return self.finding(key).value
+
+    def with_findings(self, findings: Findings) -> "Entry":
+        return self._replace(findings={**self.findings, **findings})
+
+    def with_progress(self, **changes: Any) -> "Entry":
+        return self._replace(probe=self.probe._replace(**changes))
+
+
+class Driver(NamedTuple):
+    library: str
+    status: str
+    reason: str | None = None
+    path: str | None = None
+    registered_in: str | None = None
+    files: Mapping[str, str] = EMPTY
+    setup: str | None = None
+    view: str | None = None
+    retry: bool = False
+
+
+class Machine(NamedTuple):
+    host: str | None = None
+    identity: str | None = None
+    processor: str | None = None
+    hardware: Mapping[str, str] = EMPTY
+    registries: Mapping[str, str] = EMPTY
+
+
+class Survey(NamedTuple):
+    """The whole content of a profile."""
+
+    schema: int = SCHEMA
+    generated_by: str = f"clinfo-plus {VERSION}"
+    probed_at: str | None = None
+    default_device: str | None = None
+    machine: Machine = Machine()
+    drivers: tuple[Driver, ...] = ()
+    devices: tuple[Entry, ...] = ()
+
+    def driver_of(self, entry: Entry) -> Driver | None:
+        return next((driver for driver in self.drivers if driver.library == entry.driver), None)
+
+
+def now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

@@ -1,0 +1,135 @@
+"""YAML to plain data in one bounded pass.
+
+PyYAML's own loader recurses without limit, expands aliases without limit, lets a repeated key
+win silently, and reads the PCI address 0000:19:00.0 as a number in base 60. So we take its
+parser's events and build the data here.
+"""
+
+import functools
+import re
+from typing import Any, NamedTuple
+
+import yaml
+
+MAX_DEPTH = 32
+MAX_ALIASED_NODES = 100_000
+
+_WORDS = {
+    **dict.fromkeys(("", "~", "null")),
+    **dict.fromkeys(("true", "yes", "on"), True),
+    **dict.fromkeys(("false", "no", "off"), False),
+}
+_WHOLE = re.compile(r"[-+]?[0-9]{1,30}")
+_DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+\.?[0-9]*)([eE][-+]?[0-9]+)?")
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+KeyPath = tuple[str | int, ...]
+
+
+class Source(NamedTuple):
+    """Where a key or list item stands, and its value as typed if that is a scalar."""
+
+    line: int
+    text: str | None
+
+
+class YamlError(ValueError):
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(f"line {line}: {problem}")
+
+
+def load(content: bytes, sources: dict[KeyPath, Source] | None = None) -> Any:
+    """The data in `content`, with every key as text. `sources`, if given, is filled in."""
+    try:
+        return _Builder(content, sources).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        lines = content.splitlines()[line - 1 : line]
+        tabbed = any(b"\t" in text[: -len(text.lstrip())] for text in lines)
+        hint = "; indent with spaces, not tabs" if tabbed else ""
+        raise YamlError(line, f"{error.problem}{hint}") from None
+    except yaml.reader.ReaderError as error:
+        line = content.count(b"\n", 0, error.position) + 1
+        raise YamlError(line, f"this is not UTF-8 text ({error.reason})") from None
+
+
+@functools.lru_cache(maxsize=4096)
+def plain_scalar(text: str) -> Any:
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    if _WHOLE.fullmatch(text):
+        return int(text)
+    return float(text) if len(text) < 40 and _DECIMAL.fullmatch(text) else text
+
+
+class _Builder:
+    def __init__(self, content: bytes, sources: dict[KeyPath, Source] | None) -> None:
+        self._next: Any = _Loader(content).get_event
+        self._sources = sources
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._nodes = 0
+        self._aliased = 0
+
+    def document(self) -> Any:
+        self._next()
+        found = None
+        while isinstance(start := self._next(), yaml.DocumentStartEvent):
+            data = self._node(self._next(), ())
+            if data is not None and found is not None:
+                raise _error(start, "a second YAML document starts here; keep only one")
+            found = found if data is None else data
+            self._next()
+        return found
+
+    def _node(self, event: Any, path: KeyPath) -> Any:
+        before = self._nodes
+        self._nodes += 1
+        kind = type(event)
+        if kind is yaml.ScalarEvent:
+            data = plain_scalar(event.value) if event.implicit[0] else event.value
+        elif kind is yaml.AliasEvent:
+            return self._alias(event)
+        elif len(path) >= MAX_DEPTH:
+            raise _error(event, f"it is nested deeper than the limit of {MAX_DEPTH}")
+        else:
+            data = self._mapping(path) if kind is yaml.MappingStartEvent else self._list(path)
+        if event.anchor:
+            self._anchors[event.anchor] = (data, self._nodes - before)
+        return data
+
+    def _alias(self, event: Any) -> Any:
+        if event.anchor not in self._anchors:
+            raise _error(event, f"*{event.anchor} names no finished anchor; quote it if it is text")
+        data, nodes = self._anchors[event.anchor]
+        self._nodes += nodes
+        self._aliased += nodes
+        if self._aliased > MAX_ALIASED_NODES:
+            raise _error(event, f"its aliases expand past the limit of {MAX_ALIASED_NODES} items")
+        return data
+
+    def _list(self, path: KeyPath) -> list[Any]:
+        items: list[Any] = []
+        while type(event := self._next()) is not yaml.SequenceEndEvent:
+            items.append(self._child(event, event, (*path, len(items))))
+        return items
+
+    def _mapping(self, path: KeyPath) -> dict[str, Any]:
+        items: dict[str, Any] = {}
+        while type(key := self._next()) is not yaml.MappingEndEvent:
+            if type(key) is not yaml.ScalarEvent:
+                raise _error(key, "a key should be plain text")
+            if key.value in items:
+                raise _error(key, f"{key.value} is given twice; keep one")
+            items[key.value] = self._child(key, self._next(), (*path, key.value))
+        if isinstance(items.get("<<"), dict):
+            return {**items.pop("<<"), **items}
+        return items
+
+    def _child(self, start: Any, event: Any, path: KeyPath) -> Any:
+        if self._sources is not None:
+            self._sources[path] = Source(start.start_mark.line + 1, getattr(event, "value", None))
+        return self._node(event, path)
+
+
+def _error(event: Any, problem: str) -> YamlError:
+    return YamlError(event.start_mark.line + 1, problem)
