@@ -1,0 +1,1 @@
+"""This machine, as seen without loading a driver: paths, configuration, drivers, hardware."""

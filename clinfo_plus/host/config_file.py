@@ -1,0 +1,123 @@
+"""One configuration file, checked, with errors that name its line."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from clinfo_plus.errors import InputError, did_you_mean
+from clinfo_plus.profile import files, layout, yaml_reader
+from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.kinds import COUNT, Kind
+from clinfo_plus.profile.yaml_reader import KeyPath
+
+_TIME = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+) *(|s|secs?|seconds?|m|mins?|minutes?|h|hours?)")
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
+_LONGEST = 7 * 24 * 3600
+
+
+def read(path: Path) -> dict[str, Any]:
+    """The settings that `path` gives. A key with no value gives none."""
+    sources: dict[KeyPath, yaml_reader.Source] = {}
+    try:
+        data = yaml_reader.load(files.read(path), sources)
+    except OSError as error:
+        raise InputError(f"cannot read the configuration {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"{path}: {error}.") from None
+    return _File(path, sources).settings(data)
+
+
+class _File:
+    def __init__(self, path: Path, sources: dict[KeyPath, yaml_reader.Source]) -> None:
+        self._path = path
+        self._sources = sources
+
+    def settings(self, data: Any) -> dict[str, Any]:
+        readers: dict[str, Callable[[Any, KeyPath], Any]] = {
+            "timeout": self._time,
+            "depth": lambda value, at: self._word(self._text(value, at), at, layout.DEPTHS),
+            "check_interval": self._time,
+            "environment": lambda value, at: self._each(value, at, self._variable),
+            "skip": self._selectors,
+            "default_device": self._text,
+            "expect": lambda value, at: self._each(value, at, self._count),
+            "overrides": lambda value, at: self._each(value, at, self._overrides),
+        }
+
+        def setting(value: Any, at: KeyPath) -> Any:
+            return readers[str(at[-1])](value, at)
+
+        for key in data if isinstance(data, dict) else ():
+            if key not in readers:
+                self._refuse((key,), f"there is no setting {key!r}. {did_you_mean(key, readers)}")
+        return self._each({} if data is None else data, (), setting)
+
+    def _refuse(self, at: KeyPath, problem: str) -> NoReturn:
+        while at and at not in self._sources:
+            at = at[:-1]
+        raise InputError(f"{self._path}: line {self._sources[at].line if at else 1}: {problem}")
+
+    def _expected(self, at: KeyPath, description: str, value: Any) -> NoReturn:
+        name = ".".join(map(str, at)) or "the file"
+        self._refuse(at, f"{name} should be {description}, not {value!r:.60}.")
+
+    def _each(self, data: Any, at: KeyPath, read: Callable[[Any, KeyPath], Any]) -> dict[str, Any]:
+        if not isinstance(data, dict):
+            self._expected(at, "lines of `name: value`, with a space after the colon", data)
+        return {key: read(value, (*at, key)) for key, value in data.items() if value is not None}
+
+    def _text(self, value: Any, at: KeyPath) -> str:
+        """A scalar as it was typed: 0123 and yes are not 123 and True to a driver."""
+        if isinstance(value, list | dict) or value is None or "\0" in str(value):
+            self._expected(at, "one value", value)
+        typed = self._sources[at].text if at in self._sources else None
+        return str(value) if typed is None else typed
+
+    def _word(self, text: str, at: KeyPath, words: tuple[str, ...]) -> str:
+        if text.lower() not in words:
+            self._refuse(at, f"{text!r} is not known to {at[0]}. {did_you_mean(text, words)}")
+        return text.lower()
+
+    def _time(self, value: Any, at: KeyPath) -> float:
+        match = _TIME.fullmatch(self._text(value, at).strip().lower())
+        seconds = float(match[1]) * _SECONDS[match[2][:1]] if match else 0
+        if not 0 < seconds <= _LONGEST:
+            self._expected(at, "a time above 0 and up to a week, such as 90, 30s or 2m", value)
+        return seconds
+
+    def _variable(self, value: Any, at: KeyPath) -> str:
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", str(at[-1])):
+            self._refuse(at, f"{at[-1]!r} is not a variable's name. Write `NAME: value`.")
+        return self._text(value, at)
+
+    def _selectors(self, value: Any, at: KeyPath) -> tuple[str, ...]:
+        if isinstance(value, list):
+            return tuple(self._text(item, (*at, index)) for index, item in enumerate(value))
+        return (self._text(value, at),)
+
+    def _count(self, value: Any, at: KeyPath) -> Any:
+        return self._typed(value, at, COUNT)
+
+    def _typed(self, value: Any, at: KeyPath, kind: Kind) -> Any:
+        unquoted = yaml_reader.plain_scalar(value.strip()) if isinstance(value, str) else value
+        for reading in (value, unquoted, [unquoted]):
+            if kind.accepts(reading):
+                return reading
+        if words := kind.schema.get("enum"):
+            return self._word(self._text(value, at), at, tuple(words))
+        return self._expected(at, kind.description, value)
+
+    def _overrides(self, data: Any, at: KeyPath) -> dict[str, Any]:
+        """One device's values, under dotted keys or nested as they are in the profile."""
+        found: dict[str, Any] = {}
+        for name, value in self._each(data, at, lambda value, _: value).items():
+            inner = (*at, name)
+            key = ".".join(map(str, inner[2:]))
+            if key in VALUES:
+                found[key] = self._typed(value, inner, VALUES[key].kind)
+            elif isinstance(value, dict):
+                found.update(self._overrides(value, inner))
+            else:
+                self._refuse(inner, f"there is no key {key!r}. {did_you_mean(key, VALUES)}")
+        return found

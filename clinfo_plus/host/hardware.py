@@ -1,0 +1,77 @@
+"""The machine's processors, from what the kernel already knows.
+
+Only attributes that sysfs caches are read. A PCI device's `config`, or opening its node, would
+wake a sleeping GPU.
+"""
+
+import glob
+import os
+
+SYS = "/sys"
+DEV = "/dev"
+
+# PCI classes: display controllers, co-processors and processing accelerators.
+_CLASSES = ("0x03", "0x0b40", "0x12")
+_NODES = (
+    "dri/renderD*",
+    "kfd",
+    "nvidia[0-9]*",
+    "nvidiactl",
+    "nvidia-uvm",
+    "accel/*",
+    "mali*",
+    "dxg",
+)
+_MODEL_LINES = ("model name", "CPU implementer", "CPU part", "cpu", "isa")
+
+
+def read_line(path: str) -> str:
+    """The first line of a kernel attribute, or nothing where the kernel has none."""
+    try:
+        with open(path, errors="replace") as file:
+            return file.readline().strip()
+    except OSError:
+        return ""
+
+
+def processor() -> str:
+    model = []
+    with open("/proc/cpuinfo", errors="replace") as file:
+        for line in iter(file.readline, "\n"):
+            name, colon, value = line.partition(":")
+            if not colon:
+                break
+            if name.strip() in _MODEL_LINES:
+                model.append(value.strip())
+    present = read_line(f"{SYS}/devices/system/cpu/present")
+    return f"{' '.join(model) or os.uname().machine}, CPUs {present}"
+
+
+def accelerators() -> dict[str, str]:
+    """Each GPU or accelerator by its address: its vendor, model, kernel driver and version."""
+    found = {}
+    for device in sorted(glob.glob(f"{SYS}/bus/pci/devices/*")):
+        if read_line(f"{device}/class").startswith(_CLASSES):
+            model = ":".join(read_line(f"{device}/{part}")[2:] for part in ("vendor", "device"))
+            found[os.path.basename(device)] = f"{model} {_kernel_driver(device)}"
+    for device in sorted(glob.glob(f"{SYS}/class/drm/renderD*/device")):
+        found.setdefault(os.path.basename(os.path.realpath(device)), _kernel_driver(device))
+    return found
+
+
+def _kernel_driver(device: str) -> str:
+    if not os.path.islink(f"{device}/driver"):
+        return "unbound"
+    name = os.path.basename(os.readlink(f"{device}/driver"))
+    # A driver in the kernel's own tree has no version but the kernel's.
+    return f"{name} {read_line(f'{SYS}/module/{name}/version') or os.uname().release}"
+
+
+def nodes() -> dict[str, bool]:
+    """Each GPU device node, and whether this process may use it."""
+    paths = sorted(path for pattern in _NODES for path in glob.glob(f"{DEV}/{pattern}"))
+    return {path: os.access(path, os.R_OK | os.W_OK) for path in paths}
+
+
+def boot_id() -> str:
+    return read_line("/proc/sys/kernel/random/boot_id")

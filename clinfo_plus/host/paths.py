@@ -1,0 +1,43 @@
+"""Where configuration and profiles live."""
+
+import os
+from pathlib import Path
+
+from clinfo_plus.errors import InputError
+
+# Constants, because Debian 12's platformdirs knows no system state directory and follows XDG_*.
+SYSTEM_CONFIG = Path("/etc/clinfo-plus/config.yaml")
+SYSTEM_PROFILE = Path("/var/lib/clinfo-plus/profile.yaml")
+SYSTEM_CACHE = Path("/var/cache/clinfo-plus")
+INHIBIT = Path("/run/clinfo-plus/inhibit")
+
+
+def user_config() -> Path:
+    import platformdirs
+
+    return platformdirs.user_config_path("clinfo-plus") / "config.yaml"
+
+
+def user_profile() -> Path:
+    """Under the host's name, because clusters share homes."""
+    import platformdirs
+
+    return platformdirs.user_state_path("clinfo-plus") / os.uname().nodename / "profile.yaml"
+
+
+def named_profile(argument: str | os.PathLike[str] | None) -> Path | None:
+    return _named(argument, "CLINFO_PLUS_PROFILE")
+
+
+def named_config(argument: str | None) -> Path | None:
+    return _named(argument, "CLINFO_PLUS_CONFIG")
+
+
+def _named(argument: str | os.PathLike[str] | None, variable: str) -> Path | None:
+    if argument == "":
+        raise InputError("a file's name is empty. Name a file, or leave the option out.")
+    name = argument or os.environ.get(variable)
+    # Links are followed, so that a write replaces the file and its companions are beside it.
+    if name and os.path.islink(name) and os.path.isfile(name):
+        name = os.path.realpath(name)
+    return Path(os.path.expanduser(name)) if name else None
