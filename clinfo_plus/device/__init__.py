@@ -1,0 +1,1 @@
+"""All that runs in the child process, and the only user of pyopencl and numpy."""

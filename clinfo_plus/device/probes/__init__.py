@@ -1,0 +1,1 @@
+"""Experiments. Each has a `measure` that takes samples and a pure `infer` that judges them."""

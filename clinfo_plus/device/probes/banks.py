@@ -1,0 +1,69 @@
+"""Local memory banks.
+
+Words of local memory are dealt round-robin to banks, and a bank serves one word at a time, so
+work-items that read at a stride queue up. We time a range of strides, and `bank_model` looks for
+the hardware that would give that curve.
+"""
+
+import math
+
+import numpy as np
+
+from clinfo_plus.device import faults
+from clinfo_plus.device.bench import MAX_LOOP, Launch, expect, power_of_two_below
+from clinfo_plus.device.probes.bank_model import KEYS, STRIDES, Curve, infer
+from clinfo_plus.device.session import Session
+from clinfo_plus.profile.protocol import Outcome
+
+GROUP = 256
+WINDOW_BYTES = 32768  # 64 lanes, each in a row of its own, of 64 banks of 8 bytes
+READS = 16  # in a round of the kernel's loop
+MAX_ITEMS = 1 << 20
+MAX_SWEEPS = 12
+
+
+def measure(session: Session) -> Curve:
+    """Time every stride, and go on for a while if the curve is not yet clear."""
+    bench, stopwatch = session.bench, session.stopwatch
+    kernel = bench.kernel("probes/banks.cl", "read_at_stride")
+    group = bench.group_for(kernel, GROUP)
+    words = power_of_two_below(min(WINDOW_BYTES, bench.local_bytes) // 4)
+    if group < 8 or words < 1024:
+        raise faults.StepError("the device's groups or local memory are too small to show banks")
+    items = min(bench.compute_units * group * (1 if session.entry.type == "cpu" else 4), MAX_ITEMS)
+    out = bench.output(items)
+
+    def launch(stride: int, rounds: int) -> Launch:
+        period = words // math.gcd(stride, words)
+        arguments = (out, bench.local(4 * words), words - 1, stride, period, rounds)
+        return Launch(kernel, (items,), (group,), arguments)
+
+    # Sized at a stride that is slow on any banked memory.
+    rounds = stopwatch.size(lambda n: launch(128, n), 4, MAX_LOOP // 2, 0.002)
+    launches = {stride: launch(stride, rounds) for stride in STRIDES}
+    for stride, action in launches.items():
+        bench.enqueue(action)
+        held = np.arange(items) % group * stride % words + 1
+        expect(bench.read(out), (held * READS * rounds).astype(np.uint32), "the stride kernel")
+
+    launches[0] = launch(1, 2 * rounds)
+    deadline, best = session.deadline(3), None
+    for _ in range(MAX_SWEEPS):
+        best = stopwatch.sweep(launches, 3, best)
+        curve: Curve = {
+            "group": group,
+            "words": words,
+            "strides": list(STRIDES),
+            "seconds": [best[stride] for stride in STRIDES],
+            "doubled": best[0],
+        }
+        if deadline.passed or infer(curve)[KEYS[0]].known:
+            break
+    return curve
+
+
+def run(session: Session) -> Outcome:
+    curve = measure(session)
+    findings = infer(curve)
+    findings[KEYS[0]] = findings[KEYS[0]].noting(reported=session.bench.claims.banks)
+    return Outcome(findings, samples=curve)

@@ -1,0 +1,1 @@
+"""Race-free kernels with known answers, and the trial of a profile's values."""

@@ -1,0 +1,145 @@
+"""Each value of the profile on trial: is it too high, too low, invented or wrongly absent?"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from clinfo_plus.device.probes import bank_model, banks, fp64, lockstep, partial
+from clinfo_plus.device.selftest import elements, qualify, soak
+from clinfo_plus.device.selftest.verdict import first_failure, verdict
+from clinfo_plus.device.session import Session
+from clinfo_plus.profile.model import Check, Findings
+
+CONTRADICTIONS = 3  # in a row, with no agreement between them, to fail a value
+MAX_ATTEMPTS = 6
+
+
+class Trial(NamedTuple):
+    name: str
+    keys: Sequence[str]
+    judge: Callable[[Session], list[Check]]
+
+    def checks(self, session: Session) -> list[Check]:
+        """The verdicts. What is recorded as unknown claims nothing, and is not run."""
+        unknown = [key for key in self.keys if not session.entry.finding(key).known]
+        judged = self.judge(session) if len(unknown) < len(self.keys) else []
+        return [
+            *(check for check in judged if check.name not in unknown),
+            *(Check(key, "inconclusive", "it is recorded as unknown") for key in unknown),
+        ]
+
+
+def _spell(value: Any) -> str:
+    return (
+        "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    )
+
+
+def _against(session: Session, key: str, found: Any, why: str | None = None) -> Check:
+    claim = session.value(key)
+    flaw = f"the profile says {_spell(claim)}, but the device shows {_spell(found)}"
+    return verdict(
+        key, None if claim == found else flaw + (f" ({why})" if why else ""), _spell(found)
+    )
+
+
+def _remeasure(
+    session: Session, keys: Sequence[str], measure: Callable[[], Findings]
+) -> list[Check]:
+    """Repeat an experiment until it agrees with the profile once, or contradicts it thrice."""
+    keys = [key for key in keys if session.entry.finding(key).known]
+    contradictions, deadline = 0, session.deadline(20)
+    for _ in range(MAX_ATTEMPTS):
+        found = measure()
+        if all(found[key].known for key in keys):
+            checks = [_against(session, key, found[key].value) for key in keys]
+            contradictions += 1
+            if not first_failure(checks) or contradictions == CONTRADICTIONS:
+                return checks
+        elif deadline.passed:
+            break
+    reason = "a contradiction did not repeat" if contradictions else found[keys[0]].reason
+    return [Check(key, "inconclusive", reason or "") for key in keys]
+
+
+def _width(session: Session) -> list[Check]:
+    return _remeasure(session, ["simd.group_size"], lambda: lockstep.width(session).findings)
+
+
+def _widths(session: Session) -> list[Check]:
+    key = "simd.group_sizes"
+
+    def measure() -> Findings:
+        if not lockstep.can_choose(session.bench):
+            return {key: lockstep.as_list(lockstep.infer(lockstep.measure(session.bench)))}
+        return lockstep.widths(session).findings
+
+    # Widths that a lowered group limit cannot show are not thereby disproved.
+    if max(session.value(key) or [0]) >= session.bench.group_cap and lockstep.can_choose(
+        session.bench
+    ):
+        return [Check(key, "inconclusive", "the group limit is too low to show the widest")]
+    return _remeasure(session, [key], measure)
+
+
+def _banks(session: Session) -> list[Check]:
+    return _remeasure(session, bank_model.KEYS, lambda: banks.run(session).findings)
+
+
+def _doubles(session: Session) -> list[Check]:
+    supported, extension = fp64.KEYS
+    denial = session.entry.finding(supported)
+    if denial.value is False and denial.method == qualify.METHOD and not session.value(extension):
+        detail = "the probe saw wrong doubles, and one clean run would not clear them"
+        return [Check(key, "inconclusive", detail) for key in fp64.KEYS]
+    # Either extension may be named, if it works.
+    named = session.value(extension)
+    found = named if named and not fp64.flaw(session.bench, named) else None
+    why, checks = None, []
+    if not found:
+        finding = fp64.run(session).findings[extension]
+        found, why = finding.value, finding.reason
+    if found:
+        checks = qualify.suite(session, elements.double(found))
+        if flaw := first_failure(checks):
+            found, why = None, flaw
+    return [
+        *(checks if session.value(supported) else []),
+        _against(session, supported, bool(found), why),
+        _against(session, extension, found, why),
+    ]
+
+
+def _partial(session: Session) -> list[Check]:
+    works, options = partial.KEYS
+    # Any options may be named, if they work.
+    named = session.value(options) or ""
+    if session.value(works) and partial.worked(partial.attempt(session.bench, named)):
+        return [Check(works, "passed", "true"), Check(options, "passed", named or "none")]
+    return _remeasure(session, partial.KEYS, lambda: partial.run(session).findings)
+
+
+def _group_size(session: Session) -> list[Check]:
+    claim, limit = session.value(qualify.KEY), qualify.driver_limit(session)
+    if claim is None or claim > limit:
+        return [_against(session, qualify.KEY, limit, "the driver's limit for our kernels")]
+    result = soak.soak(session, claim, soak.ENOUGH)
+    return [verdict(qualify.KEY, result.flaw, f"{result.launches} clean launches")]
+
+
+def _reported(session: Session) -> list[Check]:
+    key, limit = "local_memory.bytes", session.bench.device.local_mem_size
+    claim = session.value(key)
+    return [
+        _against(session, key, limit if claim is None else min(claim, limit)),
+        _against(session, "simd.preferred_multiple", qualify.preferred_multiple(session)),
+    ]
+
+
+GROUP_SIZE = Trial("group size", [qualify.KEY], _group_size)
+DOUBLES = Trial("doubles", fp64.KEYS, _doubles)
+REPORTED = Trial("limits", ["local_memory.bytes", "simd.preferred_multiple"], _reported)
+WIDTH = Trial("SIMD width", ["simd.group_size"], _width)
+WIDTHS = Trial("SIMD widths", ["simd.group_sizes"], _widths)
+BANKS = Trial("banks", bank_model.KEYS, _banks)
+PARTIAL = Trial("partial launch", partial.KEYS, _partial)
+ALL = (GROUP_SIZE, REPORTED, WIDTH, WIDTHS, BANKS, DOUBLES, PARTIAL)
