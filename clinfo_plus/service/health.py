@@ -1,0 +1,42 @@
+"""Whether a profile shows a healthy machine."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from clinfo_plus.profile import query
+from clinfo_plus.profile.model import Entry, Survey
+
+INSTALL = (
+    "Install the OpenCL driver for your GPU (nvidia-opencl-icd, mesa-opencl-icd or "
+    "intel-opencl-icd), or pocl-opencl-icd to use the CPU"
+)
+
+
+def driver_problems(survey: Survey) -> Iterator[str]:
+    for driver in survey.drivers:
+        if driver.status == "failed":
+            # A reason without a path is about the registration, and is a whole sentence.
+            yield f"{driver.library} failed {driver.reason}" if driver.path else str(driver.reason)
+    if not survey.drivers:
+        yield f"no OpenCL driver is installed. {INSTALL}."
+    elif not survey.devices:
+        yield f"no driver offers a device. {INSTALL}; `clinfo-plus doctor` says more."
+
+
+def device_problems(devices: Sequence[Entry]) -> Iterator[str]:
+    for entry in devices:
+        if entry.status in ("invalid", "unusable"):
+            yield f"{entry.id} is {entry.status}: {entry.reason}"
+        for key, why in entry.probe.rejected_overrides.items():
+            yield f"the override of {key} for {entry.id} is not published: {why}"
+
+
+def shortfalls(survey: Survey, expect: Mapping[str, int]) -> Iterator[str]:
+    for selector, wanted in expect.items():
+        valid = sum(entry.status == "valid" for entry in query.matching(survey.devices, selector))
+        if valid < wanted:
+            yield f"{valid} of the {wanted} expected {selector!r} devices are valid"
+
+
+def census(devices: Sequence[Entry]) -> str:
+    valid = sum(entry.status == "valid" for entry in devices)
+    return f"{valid} of {len(devices)} device{'' if len(devices) == 1 else 's'} valid"

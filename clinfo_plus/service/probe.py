@@ -1,0 +1,133 @@
+"""Bringing a profile up to date.
+
+The modules that start children are imported only when there is work for one, which keeps a
+probe with nothing to do nearly as quick as a read.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from clinfo_plus.errors import InputError, NoProfileError
+from clinfo_plus.host import discovery, fingerprint
+from clinfo_plus.host.config import Config
+from clinfo_plus.profile import document, query
+from clinfo_plus.profile.model import Entry, Machine, Survey, now
+from clinfo_plus.profile.store import DamagedProfileError, Store
+from clinfo_plus.service import listing, naming
+from clinfo_plus.service.listing import Listing
+from clinfo_plus.service.plan import Planner, Request, Work
+from clinfo_plus.service.watcher import Watcher
+
+
+class Report(NamedTuple):
+    survey: Survey
+    written: bool
+    probed: Sequence[str]  # ids
+    setbacks: Sequence[str]  # passing faults, for which a good entry was kept
+
+
+def probe(store: Store, config: Config, request: Request, watcher: Watcher) -> Report:
+    @functools.cache
+    def announce() -> None:
+        watcher.note(f"waiting for another probe of {store.path}")
+
+    def waiting() -> None:
+        announce()
+        watcher.pulse()
+
+    try:
+        with store.locked(config.timeout, waiting):
+            return _Probe(store, config, request, watcher).run()
+    except OSError as error:
+        raise InputError(
+            f"cannot use {error.filename or store.path}: {error.strerror}. Make room or mend the "
+            "permissions, or name another file with --profile."
+        ) from None
+
+
+class _Probe:
+    def __init__(self, store: Store, config: Config, request: Request, watcher: Watcher) -> None:
+        self._store, self._config, self._request, self._watcher = store, config, request, watcher
+        self._environment = config.driver_environment()
+        self._old = self._read_old()
+        self._samples: dict[str, dict[str, object]] = {}
+        self._setbacks: list[str] = []
+
+    def _read_old(self) -> Survey:
+        try:
+            return self._store.read()
+        except NoProfileError:
+            pass
+        except DamagedProfileError:
+            self._watcher.note(f"the profile was damaged; it is now {self._store.set_aside()}")
+        return Survey()
+
+    def run(self) -> Report:
+        here, listings = self._list()
+        listed = [entry for found in listings.values() for entry in found.devices]
+        listed = naming.name_all(listed, self._old, here)
+        planner = Planner(listed, self._old, here, self._config, self._request)
+        plan = [planner.work(entry, listings[entry.driver]) for entry in listed]
+        devices = [self._examine(work, listings) if work.stages else work.entry for work in plan]
+        survey = Survey(
+            probed_at=now(),
+            default_device=query.default_id(devices, self._config.default_device),
+            machine=here,
+            drivers=tuple(found.driver for found in listings.values()),
+            devices=tuple(devices),
+        )
+        probed = [work.entry.id for work in plan if work.stages]
+        if _same(survey, self._old) and self._store.has_companions():
+            return Report(self._old, False, probed, self._setbacks)
+        earlier = self._store.read_samples()
+        samples = {
+            entry.id: {**earlier.get(entry.id, {}), **self._samples.get(entry.id, {})}
+            if work.stages[:1] != ["quick"] or entry.id not in self._samples
+            else self._samples[entry.id]
+            for entry, work in zip(devices, plan, strict=True)
+            if entry.findings
+        }
+        self._store.write(survey, samples)
+        return Report(survey, True, probed, self._setbacks)
+
+    def _list(self) -> tuple[Machine, dict[str, Listing]]:
+        here = fingerprint.machine(discovery.registries(self._environment))
+        view = fingerprint.view(here)
+        listings, due = {}, []
+        for found in discovery.discover(self._environment):
+            known, will_do = listing.recall(found, self._old, self._environment, view)
+            listings[found.library] = known
+            # Forcing one device is no reason to wake a driver that crashed.
+            forced = self._request.force and not (self._request.device and not known.devices)
+            if found.path and (forced or not will_do):
+                due.append(known)
+        if due:
+            from clinfo_plus.service.asking import ask_all
+
+            asked = ask_all(due, self._config, self._store, self._request.force, self._watcher)
+            # Loading NVIDIA's driver can load its kernel module and make its device nodes.
+            here = fingerprint.machine(here.registries)._replace(registries=here.registries)
+            for answer in asked:
+                driver = answer.driver._replace(view=fingerprint.view(here))
+                listings[driver.library] = answer._replace(driver=driver)
+        return here, listings
+
+    def _examine(self, work: Work, listings: dict[str, Listing]) -> Entry:
+        from clinfo_plus.service.examination import examine
+
+        found = listings[work.entry.driver]
+        result = examine(work, found.driver, self._config, self._store, self._watcher)
+        driver = listing.with_libraries(found.driver, result.libraries)
+        listings[driver.library] = found._replace(driver=driver)
+        entry, good = result.entry, work.fallback
+        if entry.probe.retry and good and not (good.probe.stale and entry.status == "valid"):
+            self._setbacks.append(f"{entry.id} keeps its earlier entry: {entry.probe.retry}")
+            return good
+        self._samples[entry.id] = dict(result.samples)
+        return entry
+
+
+def _same(new: Survey, old: Survey) -> bool:
+    dated_alike = new._replace(probed_at=old.probed_at, generated_by=old.generated_by)
+    return document.from_survey(dated_alike) == document.from_survey(old)
