@@ -1,0 +1,3 @@
+from clinfo_plus.cli.main import main
+
+raise SystemExit(main())

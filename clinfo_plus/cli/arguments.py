@@ -1,0 +1,92 @@
+"""The command line's grammar."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from clinfo_plus.version import VERSION
+
+
+class Option(NamedTuple):
+    flags: Sequence[str]
+    settings: dict[str, Any]
+
+
+class Command(NamedTuple):
+    help: str
+    options: Sequence[Option] = ()
+
+
+def _option(*flags: str, **settings: Any) -> Option:
+    return Option(flags, settings)
+
+
+def _positive(text: str) -> int:
+    if not (text.isascii() and text.isdecimal() and len(text) < 10 and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 999999999")
+    return int(text)
+
+
+_DEVICE = _option("--device", metavar="D", help="an id, an index, a type or a part of a name")
+_JSON = _option("--json", action="store_true", help="print JSON")
+_KEY = _option("key", metavar="KEY", help="such as simd.group_size")
+
+SHARED = (
+    _option("--profile", metavar="FILE", help="use this profile (or $CLINFO_PLUS_PROFILE)"),
+    _option("--config", metavar="FILE", help="use only this file (or $CLINFO_PLUS_CONFIG)"),
+)
+
+# Each is run by the function `run` in the module of its name.
+COMMANDS = {
+    "probe": Command(
+        "probe and self-test what is new or changed",
+        [
+            _option("--force", action="store_true", help="probe again, barred steps included"),
+            _option("--quick", action="store_true", help="find only the headline values"),
+            _DEVICE,
+        ],
+    ),
+    "show": Command("show the profile (the default)", [_DEVICE, _JSON]),
+    "get": Command(
+        "print one value",
+        [_KEY, _DEVICE, _option("--default", metavar="V", help="print V if there is no value")],
+    ),
+    "selftest": Command(
+        "hold the profile against the hardware",
+        [
+            _DEVICE,
+            _option("--repeat", metavar="N", type=_positive, default=1, help="soak for N rounds"),
+            _JSON,
+        ],
+    ),
+    "status": Command("say whether the profile is there, current and valid", [_JSON]),
+    "doctor": Command("explain a missing device, and give the mend", [_JSON]),
+}
+
+_EXITS = (
+    "exit codes: 0 done; 1 a driver, device or self-test failed; 2 bad usage, configuration or "
+    "profile; 3 no profile yet; 4 stale profile; 5 no such device, key or value; 6 locked"
+)
+
+
+def parser() -> argparse.ArgumentParser:
+    # No abbreviations: a later option could make one ambiguous, and break a script.
+    top = argparse.ArgumentParser(
+        prog="clinfo-plus",
+        description="Measure every OpenCL device, and publish a profile that the hardware has "
+        "validated.",
+        epilog=_EXITS,
+        allow_abbrev=False,
+    )
+    top.add_argument("--version", action="version", version=f"clinfo-plus {VERSION}")
+    for flags, settings in SHARED:
+        top.add_argument(*flags, **settings)
+    top.set_defaults(device=None, json=False)
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+    for name, (summary, options) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        for flags, settings in options:
+            command.add_argument(*flags, **settings)
+        for flags, settings in SHARED:
+            command.add_argument(*flags, **settings, default=argparse.SUPPRESS)
+    return top

@@ -1,0 +1,36 @@
+"""clinfo-plus doctor"""
+
+from argparse import Namespace
+
+from clinfo_plus.cli import output, progress
+from clinfo_plus.errors import Error
+from clinfo_plus.host import config
+from clinfo_plus.host.locate import locate
+from clinfo_plus.profile.model import Survey
+from clinfo_plus.service.doctor import examine
+
+
+def run(options: Namespace) -> int:
+    settings = config.load(options.config)
+    try:
+        survey = locate(options.profile).survey
+    except Error:
+        survey = Survey()
+    with progress.watching() as watcher:
+        result = examine(settings, survey, watcher)
+    drivers = {found.driver.library: [e.name for e in found.devices] for found in result.drivers}
+    if options.json:
+        diagnoses = [diagnosis._asdict() for diagnosis in result.diagnoses]
+        output.say_json({"healthy": result.healthy, "drivers": drivers, "diagnoses": diagnoses})
+        return 0 if result.healthy else 1
+    for library, names in drivers.items():
+        output.say(f"{library}: {'; '.join(names) or 'no device'}")
+    for problem, mend, serious in result.diagnoses:
+        output.say()
+        output.say(f"{'Problem' if serious else 'Note'}: {problem}")
+        for line in mend.splitlines():
+            output.say(f"  {line}")
+    if result.healthy:
+        output.say()
+        output.say("Nothing is wrong.")
+    return 0 if result.healthy else 1

@@ -1,0 +1,20 @@
+"""clinfo-plus get"""
+
+from argparse import Namespace
+
+from clinfo_plus.cli import output
+from clinfo_plus.errors import NoProfileError, NotFoundError, StaleProfileError
+from clinfo_plus.formats.text import spell
+from clinfo_plus.host.locate import locate
+from clinfo_plus.profile import query
+
+
+def run(options: Namespace) -> int:
+    try:
+        entry = query.trusted(query.one(locate(options.profile).current(), options.device))
+        output.say(spell(query.require(entry, options.key)))
+    except (NoProfileError, StaleProfileError, NotFoundError):
+        if options.default is None:
+            raise
+        print(options.default)
+    return 0

@@ -1,0 +1,35 @@
+"""The entry point. A command's module is imported only when it runs, so that reads stay quick."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from clinfo_plus.cli import arguments, output
+from clinfo_plus.errors import Error, InputError
+
+_INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    options = arguments.parser().parse_args(argv)
+    try:
+        command = importlib.import_module(f"clinfo_plus.cli.{options.command or 'show'}")
+        exit_code: int = command.run(options)
+        sys.stdout.flush()
+    except Error as error:
+        output.complain(str(error))
+        return error.exit_code
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        # Python would otherwise try stdout once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return _BROKEN_PIPE
+        output.complain(f"{error.filename or 'output'}: {error.strerror}.")
+        return InputError.exit_code
+    return exit_code

@@ -1,0 +1,43 @@
+"""clinfo-plus selftest"""
+
+from argparse import Namespace
+
+from clinfo_plus.cli import output, progress
+from clinfo_plus.host import config
+from clinfo_plus.host.locate import locate
+from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.service.selftest import OUTCOMES, Verdict, selftest
+
+
+def run(options: Namespace) -> int:
+    settings = config.load(options.config)
+    survey = locate(options.profile, judge_named=True).current()
+    with progress.watching() as watcher:
+        verdicts = selftest(survey, options.device, options.repeat, settings, watcher)
+    passed = all(verdict.passed for verdict in verdicts)
+    if options.json:
+        output.say_json({"passed": passed, "devices": [_as_data(v) for v in verdicts]})
+    else:
+        for verdict in verdicts:
+            _show(verdict)
+    return 0 if passed else 1
+
+
+def _as_data(verdict: Verdict) -> dict[str, object]:
+    return {
+        "id": verdict.entry.id,
+        "passed": verdict.passed,
+        "counts": verdict.counts,
+        "checks": [check._asdict() for check in verdict.checks],
+    }
+
+
+def _show(verdict: Verdict) -> None:
+    from clinfo_plus.cli import tables
+
+    rows = [tuple(c) for c in verdict.checks if c.name in VALUES or c.outcome != "passed"]
+    if others := len(verdict.checks) - len(rows):
+        rows.append((f"{others} runs of kernels with known answers", "passed", ""))
+    tables.draw((verdict.entry.id, "Outcome", "Detail"), rows)
+    output.say(", ".join(f"{verdict.counts[outcome]} {outcome}" for outcome in OUTCOMES))
+    output.say()

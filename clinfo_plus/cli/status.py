@@ -1,0 +1,33 @@
+"""clinfo-plus status"""
+
+from argparse import Namespace
+
+from clinfo_plus.cli import output
+from clinfo_plus.service.status import status
+
+
+def run(options: Namespace) -> int:
+    result = status(options.profile, options.config)
+    found = result.found
+    devices = found.survey.devices if found else ()
+    if options.json:
+        output.say_json(
+            {
+                "state": result.state,
+                "summary": result.summary,
+                "problems": result.problems,
+                "profile": found and str(found.store.path),
+                "probed_at": found and found.survey.probed_at,
+                "devices": [{"id": e.id, "status": e.status, "reason": e.reason} for e in devices],
+            }
+        )
+        return result.exit_code
+    output.say(result.summary)
+    if found:
+        output.say(f"profile: {found.store.path}, written {found.survey.probed_at}")
+        for entry in devices:
+            skipped = f" ({entry.reason})" if entry.status == "skipped" else ""
+            output.say(f"device: {entry.id} is {entry.status}{skipped}")
+        for problem in result.problems:
+            output.say(f"problem: {problem}")
+    return result.exit_code
