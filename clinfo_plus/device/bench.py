@@ -46,29 +46,33 @@ class Bench:
         self.compute_units: int = min(max(device.max_compute_units, 1), 1024)
         # The largest group that has not been seen to fail.
         self.group_cap: int = device.max_work_group_size
-        self._programs: dict[tuple[str, str], cl.Program] = {}
+        # A failed build is remembered too: it takes as long as a good one.
+        self._programs: dict[tuple[str, str], cl.Program | str] = {}
         self._kernels: dict[tuple[str, str, str], cl.Kernel] = {}
 
     def kernel(self, files: str, name: str, options: str = "") -> cl.Kernel:
         """A kernel from the program that the space-separated `files` make up."""
         if (files, options) not in self._programs:
             self._programs[files, options] = self._build(files, options)
+        if isinstance(program := self._programs[files, options], str):
+            raise faults.StepError(f"{files} did not build: {program}")
         if (files, options, name) not in self._kernels:
-            self._kernels[files, options, name] = cl.Kernel(self._programs[files, options], name)
+            self._kernels[files, options, name] = cl.Kernel(program, name)
         return self._kernels[files, options, name]
 
-    def _build(self, files: str, options: str) -> cl.Program:
+    def _build(self, files: str, options: str) -> cl.Program | str:
+        """The program, or the build log."""
         source = "".join((_SOURCES / name).read_text() for name in ["prelude.cl", *files.split()])
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 return cl.Program(self.context, source).build(options.split())
         except UnicodeDecodeError as error:
-            raise faults.StepError(f"{files} did not build: {error.object[:600]!r}") from None
+            return repr(error.object[:600])
         except cl.Error as error:
             if faults.is_passing(error):
                 raise
-            raise faults.StepError(f"{files} did not build: {faults.describe(error)}") from None
+            return faults.describe(error)
 
     def kernel_info(self, kernel: cl.Kernel, query: str) -> int:
         return int(

@@ -74,6 +74,11 @@ class _LoadedObject(ctypes.Structure):
     _fields_ = (("address", ctypes.c_void_p), ("name", ctypes.c_char_p))
 
 
+_Visitor = ctypes.CFUNCTYPE(
+    ctypes.c_int, ctypes.POINTER(_LoadedObject), ctypes.c_size_t, ctypes.c_void_p
+)
+
+
 def loaded_libraries() -> set[str]:
     """The libraries now in this process, by the names that they were opened under.
 
@@ -82,12 +87,11 @@ def loaded_libraries() -> set[str]:
     """
     names = []
 
-    @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(_LoadedObject), ctypes.c_size_t, ctypes.c_void_p)
     def collect(loaded: "ctypes._Pointer[_LoadedObject]", _size: int, _data: int) -> int:
         names.append(os.fsdecode(loaded.contents.name or b""))
         return 0
 
-    ctypes.CDLL(None).dl_iterate_phdr(collect, None)
+    ctypes.CDLL(None).dl_iterate_phdr(_Visitor(collect), None)
     return {
         os.path.abspath(name)
         for name in names

@@ -80,15 +80,8 @@ class _Probe:
         probed = [work.entry.id for work in plan if work.stages]
         if _same(survey, self._old) and self._store.has_companions():
             return Report(self._old, False, probed, self._setbacks)
-        earlier = self._store.read_samples()
-        samples = {
-            entry.id: {**earlier.get(entry.id, {}), **self._samples.get(entry.id, {})}
-            if work.stages[:1] != ["quick"] or entry.id not in self._samples
-            else self._samples[entry.id]
-            for entry, work in zip(devices, plan, strict=True)
-            if entry.findings
-        }
-        self._store.write(survey, samples)
+        samples = {**self._store.read_samples(), **self._samples}
+        self._store.write(survey, {e.id: samples.get(e.id, {}) for e in devices if e.findings})
         return Report(survey, True, probed, self._setbacks)
 
     def _list(self) -> tuple[Machine, dict[str, Listing]]:
@@ -124,7 +117,8 @@ class _Probe:
         if entry.probe.retry and good and not (good.probe.stale and entry.status == "valid"):
             self._setbacks.append(f"{entry.id} keeps its earlier entry: {entry.probe.retry}")
             return good
-        self._samples[entry.id] = dict(result.samples)
+        earlier = {} if "quick" in work.stages else self._store.read_samples().get(entry.id, {})
+        self._samples[entry.id] = {**earlier, **result.samples}
         return entry
 
 

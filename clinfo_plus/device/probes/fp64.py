@@ -24,7 +24,7 @@ MAX_ULP = 16
 def measure(bench: Bench, extension: str) -> tuple[Array, Array, Array]:
     """Two rows of operands, and the kernel's five rows of results."""
     kernel = bench.kernel("probes/fp64.cl", "arithmetic", f"-DUSE_{extension}")
-    a, b = bench.random.uniform([[2], [1]], [[3], [1.5]], (2, COUNT)) * 2.0**200
+    a, b = (bench.random.uniform(low, 1.5 * low, COUNT) * 2.0**200 for low in (2, 1))
     out = bench.output(5 * COUNT, np.float64)
     bench.run(kernel, (COUNT,), (1,), bench.upload(a), bench.upload(b), out)
     return a, b, bench.read(out, np.float64).reshape(5, COUNT)
@@ -56,7 +56,7 @@ def run(session: Session) -> Outcome:
     listed = [name for name in EXTENSIONS if name in session.bench.extensions]
     if not listed:
         return Outcome(denied(Finding.reported(None, "the driver lists no extension for doubles")))
-    flaws = []
+    flaws: list[str] = []
     for extension in listed:
         if not (reason := flaw(session.bench, extension)):
             found = Finding.measured(extension, METHOD, "; ".join(flaws) or None, reported=listed)

@@ -9,7 +9,7 @@ from clinfo_plus.device.selftest.guarded import Guarded
 from clinfo_plus.device.selftest.verdict import verdict
 from clinfo_plus.profile.model import Check
 
-MAX_WORDS = 1 << 20
+MAX_WORDS = 1 << 18
 LAUNCH_SECONDS = 0.01
 
 

@@ -17,7 +17,7 @@ THOROUGH = 2000
 CONFIDENCE = 0.99
 
 # A device goes past ENOUGH only this long, and gives up after this long if it cannot get there.
-BRIEF_SECONDS = 1.0
+BRIEF_SECONDS = 0.25
 GIVE_UP_SECONDS = 3.0
 MAX_SECONDS = 30.0
 
