@@ -81,7 +81,7 @@ STAGES: dict[str, list[Task]] = {
         (Step("awkward", "timing an awkward size", [awkward.KEY]), awkward.run),
         (_KERNELS, qualify.kernels),
         (Step("double kernels", "testing double transposes", fp64.KEYS), qualify.double_kernels),
-        *map(_confirmation, (trials.WIDTH, trials.WIDTHS, trials.BANKS, trials.PARTIAL)),
+        *map(_confirmation, (trials.WIDTH, trials.WIDTHS, trials.BANKS)),
     ],
     "full": [],
     "overrides": [(Step("overrides", "testing the overrides"), overrides.apply)],

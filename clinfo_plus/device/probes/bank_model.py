@@ -2,8 +2,9 @@
 
 For every plausible design we count the passes that the experiment's own addresses would need,
 and fit that to the timings. The height of the curve depends on how many lanes are served at
-once and on overheads, so it says little; the stride at which it flattens gives banks × bytes,
-and the odd strides, which conflict only on wide banks, split that product.
+once and on overheads, so it says little; the stride at which it flattens gives banks × bytes.
+To split that product, work-items that all queue at one bank are spread over neighbouring words:
+the queue shortens only once those lie in different banks.
 """
 
 import functools
@@ -20,6 +21,10 @@ METHOD = "stride timing"
 
 # In words of 4 bytes. The drop at odd strides tells banks apart from a cache running out.
 STRIDES = (1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 256, 257)
+SPREADS = (2, 4, 8)
+SPREAD_STRIDE = 128  # a whole number of rows in every design
+# Work-item i reads word i × stride + i % spread.
+PATTERNS = (*((stride, 1) for stride in STRIDES), *((SPREAD_STRIDE, n) for n in SPREADS))
 
 BANKS = (16, 32, 64)
 BANK_BYTES = (4, 8)
@@ -42,6 +47,7 @@ class Curve(TypedDict):
     words: int  # the window in which addresses wrap round
     strides: list[int]
     seconds: list[float]
+    spread_seconds: list[float]  # for each of SPREADS
     doubled: float  # stride 1 with twice the reads, to show that it is the reads that we time
 
 
@@ -52,15 +58,16 @@ class Design(NamedTuple):
 
 
 @functools.cache
-def passes(design: Design, group: int, words: int, strides: tuple[int, ...]) -> Floats:
-    """For each stride, the mean depth of the longest queue. Lanes that read one word share it."""
-    lanes = min(design.lanes, group)
-    cells = np.outer(strides, np.arange(group)) % words * 4 // design.bank_bytes
+def passes(design: Design, group: int, words: int) -> Floats:
+    """For each pattern, the mean depth of the longest queue. Lanes that read one word share it."""
+    lanes, ids = min(design.lanes, group), np.arange(group)
+    addresses = np.array([ids * stride + ids % spread for stride, spread in PATTERNS])
+    cells = addresses % words * 4 // design.bank_bytes
     batches = np.sort(cells.reshape(-1, lanes))
     distinct = np.diff(batches, prepend=-1) != 0
     queues = batches % design.banks + design.banks * np.arange(len(batches))[:, None]
     depths = np.bincount(queues[distinct], minlength=len(batches) * design.banks)
-    return np.asarray(depths.reshape(len(strides), -1, design.banks).max(2).mean(1), np.float64)
+    return np.asarray(depths.reshape(len(cells), -1, design.banks).max(2).mean(1), np.float64)
 
 
 def misfit(cost: Floats, seconds: Floats) -> float:
@@ -80,8 +87,8 @@ def infer(curve: Curve) -> dict[str, Finding]:
         return dict.fromkeys(KEYS, Finding.unknown("the stride timings show no clear pattern"))
 
     designs = itertools.product(BANKS + OTHER_BANKS, BANK_BYTES + OTHER_BANK_BYTES, LANES)
-    setting = curve["group"], curve["words"], tuple(curve["strides"])
-    seconds = np.array(curve["seconds"])
+    setting = curve["group"], curve["words"]
+    seconds = np.array(curve["seconds"] + curve["spread_seconds"])
     fits = sorted((misfit(passes(Design(*d), *setting), seconds), Design(*d)) for d in designs)
     error, best = fits[0]
     if error > MAX_MISFIT or best.banks not in BANKS or best.bank_bytes not in BANK_BYTES:

@@ -11,7 +11,7 @@ import numpy as np
 
 from clinfo_plus.device import faults
 from clinfo_plus.device.bench import MAX_LOOP, Launch, expect, power_of_two_below
-from clinfo_plus.device.probes.bank_model import KEYS, STRIDES, Curve, infer
+from clinfo_plus.device.probes.bank_model import KEYS, PATTERNS, STRIDES, Curve, infer
 from clinfo_plus.device.session import Session
 from clinfo_plus.profile.protocol import Outcome
 
@@ -20,6 +20,7 @@ WINDOW_BYTES = 32768  # 64 lanes, each in a row of its own, of 64 banks of 8 byt
 READS = 16  # in a round of the kernel's loop
 MAX_ITEMS = 1 << 20
 MAX_SWEEPS = 12
+_DOUBLED = (0, 0)
 
 
 def measure(session: Session) -> Curve:
@@ -33,20 +34,21 @@ def measure(session: Session) -> Curve:
     items = min(bench.compute_units * group * (1 if session.entry.type == "cpu" else 4), MAX_ITEMS)
     out = bench.output(items)
 
-    def launch(stride: int, rounds: int) -> Launch:
+    def launch(stride: int, spread: int, rounds: int) -> Launch:
         period = words // math.gcd(stride, words)
-        arguments = (out, bench.local(4 * words), words - 1, stride, period, rounds)
+        arguments = (out, bench.local(4 * words), words - 1, stride, spread, period, rounds)
         return Launch(kernel, (items,), (group,), arguments)
 
     # Sized at a stride that is slow on any banked memory.
-    rounds = stopwatch.size(lambda n: launch(128, n), 4, MAX_LOOP // 2, 0.002)
-    launches = {stride: launch(stride, rounds) for stride in STRIDES}
-    for stride, action in launches.items():
+    rounds = stopwatch.size(lambda n: launch(128, 1, n), 4, MAX_LOOP // 2, 0.002)
+    launches = {pattern: launch(*pattern, rounds) for pattern in PATTERNS}
+    ids = np.arange(items) % group
+    for (stride, spread), action in launches.items():
         bench.enqueue(action)
-        held = np.arange(items) % group * stride % words + 1
+        held = (ids * stride + ids % spread) % words + 1
         expect(bench.read(out), (held * READS * rounds).astype(np.uint32), "the stride kernel")
 
-    launches[0] = launch(1, 2 * rounds)
+    launches[_DOUBLED] = launch(1, 1, 2 * rounds)
     deadline, best = session.deadline(3), None
     for _ in range(MAX_SWEEPS):
         best = stopwatch.sweep(launches, 3, best)
@@ -54,8 +56,9 @@ def measure(session: Session) -> Curve:
             "group": group,
             "words": words,
             "strides": list(STRIDES),
-            "seconds": [best[stride] for stride in STRIDES],
-            "doubled": best[0],
+            "seconds": [best[pattern] for pattern in PATTERNS[: len(STRIDES)]],
+            "spread_seconds": [best[pattern] for pattern in PATTERNS[len(STRIDES) :]],
+            "doubled": best[_DOUBLED],
         }
         if deadline.passed or infer(curve)[KEYS[0]].known:
             break
