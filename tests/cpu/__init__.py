@@ -1,0 +1,1 @@
+"""Tests on the five CPU runtimes. A missing one fails."""

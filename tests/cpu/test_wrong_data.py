@@ -1,0 +1,114 @@
+"""Devices that compute wrongly, always or now and then."""
+
+import pytest
+
+from tests.support import runtimes
+from tests.support.fixtures import (
+    ENDED,
+    EXTENSIONS,
+    PREFERRED_MULTIPLE,
+    STARTED,
+    answer,
+    rewrite,
+)
+
+
+@pytest.fixture
+def small(pocl):
+    pocl.environment["POCL_MAX_WORK_GROUP_SIZE"] = "512"
+    return pocl
+
+
+def test_a_rare_fault_at_large_groups_lowers_the_limit(small):
+    small.layer("corrupt 256 143")
+    device = small.probe()
+    evidence = device["evidence"]["launch.max_group_size"]
+    assert (device["status"], device["launch"]["max_group_size"]) == ("valid", 128)
+    assert (evidence["reported"], list(evidence["errors"])) == (512, ["512", "256"])
+    assert evidence["clean_launches"] == 2000
+    assert small.selftest()["launch.max_group_size"]["outcome"] == "passed"
+
+    small.edit({"launch.max_group_size": 256})
+    assert small.selftest(expect=1)["launch.max_group_size"]["outcome"] == "failed"
+
+
+def test_a_fault_at_every_size_condemns_the_device(small):
+    small.layer("corrupt 2 50")
+    device = small.probe(expect=1)
+    assert device["status"] == "invalid"
+    assert "every group size" in device["reason"]
+    assert "hardware or its driver" in device["reason"]
+    assert "invalid" in small.run("get", "simd.preferred_multiple", "--default", 1, expect=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [
+        ("launch * nothing", "wrote nothing"),
+        (rewrite("= ~in[", "= 1 | ~in["), "memory patterns"),
+        (rewrite("tile[x * pitch + y];", "tile[y * pitch + x];"), "transpose"),
+        (rewrite("    if (id == 0)", "    sums[sums_start - 1] = 7; if (id == 0)"), "outside"),
+        (rewrite("closed[id] |= closed_before;", ";"), "segmented scan"),
+    ],
+    ids=["no-op kernels", "a stuck bit", "a wrong transpose", "a stray write", "a wrong scan"],
+)
+def test_wrong_data_makes_the_device_invalid(pocl, rule, reason):
+    pocl.environment["POCL_MAX_WORK_GROUP_SIZE"] = "32"
+    pocl.layer(rule)
+    device = pocl.probe(expect=1)
+    assert device["status"] == "invalid"
+    assert reason in device["reason"]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        rewrite("a[i] * b[i];", "(float)(a[i] * 0x1p-200) * 0x1p200 * b[i];"),
+        rewrite("= tile[x * pitch + y];", "= tile[x * pitch + y] + (sizeof(T) == 8);"),
+    ],
+    ids=["demoted to float", "wrong only in the transpose"],
+)
+def test_wrong_doubles_cost_only_doubles(small, rule):
+    small.layer(rule)
+    device = small.probe()
+    assert device["status"] == "valid"
+    assert device["fp64"] == {"supported": False, "extension": None}
+
+
+def test_doubles_that_are_advertised_but_absent_are_denied(machine):
+    machine.install(runtimes.RUSTICL)
+    machine.layer(answer("device", EXTENSIONS, "cl_khr_icd cl_khr_fp64"))
+    device = machine.probe()
+    assert (device["status"], device["fp64"]["extension"]) == ("valid", None)
+    assert device["fp64"]["supported"] is not True
+
+
+def test_a_device_with_only_amds_extension_gets_that_one(small):
+    small.layer(
+        answer("device", EXTENSIONS, "cl_amd_fp64"),
+        rewrite("EXTENSION cl_khr_fp64 : enable", "EXTENSION cl_khr_fp64 : enable\n#error absent"),
+        rewrite("EXTENSION cl_amd_fp64", "EXTENSION cl_khr_fp64"),
+    )
+    assert small.probe()["fp64"] == {"supported": True, "extension": "cl_amd_fp64"}
+    assert small.selftest()["fp64.extension"]["outcome"] == "passed"
+
+
+def test_a_false_multiple_and_a_stopped_timer_never_become_values(small):
+    small.layer(
+        answer("kernel", PREFERRED_MULTIPLE, 64, "N"),
+        answer("event", STARTED, 1, "Q"),
+        answer("event", ENDED, 2, "Q"),
+    )
+    device = small.probe()
+    assert (device["simd"]["group_size"], device["simd"]["preferred_multiple"]) == (1, 64)
+    assert device["evidence"]["launch.awkward_slowdown"]["clock"] == "host"
+    assert device["local_memory"]["banks"] is None
+
+
+def test_experiments_that_silently_do_nothing_give_unknowns(small):
+    kernels = ("lockstep", "diverge", "read_at_stride", "record_group_size")
+    small.layer(*(f"launch {name} nothing" for name in kernels))
+    device = small.probe()
+    assert device["status"] == "valid"
+    for key in ("simd.group_size", "local_memory.banks", "launch.partial"):
+        assert device["evidence"][key]["source"] == "unknown"

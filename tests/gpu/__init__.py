@@ -1,0 +1,1 @@
+"""Tests that need a GPU. They run only when named: make test-gpu."""

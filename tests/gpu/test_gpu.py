@@ -1,0 +1,53 @@
+"""The first GPU of this machine. What is true of it is not known here, except for NVIDIA's."""
+
+import pytest
+
+from tests.support.forgeries import forgeries, in_batches
+from tests.support.gpu import NVIDIA
+from tests.support.machine import Machine, value, values
+
+
+@pytest.fixture(scope="module")
+def probed(tmp_path_factory):
+    machine = Machine(tmp_path_factory.mktemp("gpu")).use_real_drivers()
+    machine.run("probe", "--device", "gpu")
+    return machine, machine.path.read_bytes()
+
+
+@pytest.fixture
+def host(probed):
+    machine, profile = probed
+    machine.path.write_bytes(profile)
+    return machine
+
+
+def first_gpu(machine):
+    return next(device for device in machine.devices if device["type"] == "gpu")
+
+
+def test_the_gpu_is_valid_and_passes_its_selftest(host):
+    gpu = first_gpu(host)
+    assert gpu["status"] == "valid"
+    assert host.selftest("--device", gpu["id"])["simd.group_size"]["outcome"] == "passed"
+
+
+def test_an_nvidia_gpu_has_its_documented_values(host):
+    gpu = first_gpu(host)
+    if "NVIDIA" not in gpu["vendor"]:
+        pytest.skip("the GPU is not NVIDIA's")
+    assert values(gpu, NVIDIA) == NVIDIA
+
+
+def test_no_device_is_listed_twice(host):
+    places = [(device["platform"], device["position"]) for device in host.devices]
+    assert len(set(places)) == len(places)
+
+
+def test_each_wrong_value_is_named_and_no_right_one(host):
+    truth, honest = first_gpu(host), host.path.read_bytes()
+    for changes in in_batches(forgeries(truth)):
+        host.path.write_bytes(honest)
+        host.edit(changes, truth["id"])
+        checks = host.selftest("--device", truth["id"], expect=1)
+        failed = {name for name, check in checks.items() if check["outcome"] == "failed"}
+        assert failed == {key for key in changes if changes[key] != value(truth, key)}

@@ -1,0 +1,77 @@
+"""The C fixtures, compiled when they are first needed."""
+
+import atexit
+import functools
+import shutil
+import struct
+import subprocess
+import tempfile
+from pathlib import Path
+
+_SOURCES = Path(__file__).parent
+
+DEVICE_TYPE, VENDOR_ID, COMPUTE_UNITS, MAX_GROUP, MAX_SIZES = 0x1000, 0x1001, 0x1002, 0x1004, 0x1005
+LOCAL_BYTES, COMPILER, NAME, VENDOR, DRIVER_VERSION = 0x1023, 0x1028, 0x102B, 0x102C, 0x102D
+EXTENSIONS, PCI_BUS_INFO = 0x1030, 0x410F
+KERNEL_MAX_GROUP, PREFERRED_MULTIPLE = 0x11B0, 0x11B3
+STARTED, ENDED = 0x1282, 0x1283
+OUT_OF_MEMORY = "-4"
+
+
+@functools.cache
+def compiled(source, name, *options):
+    directory = tempfile.mkdtemp(prefix="fixture-")
+    atexit.register(shutil.rmtree, directory)
+    library = f"{directory}/lib{name}.so"
+    flags = ["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", *options]
+    subprocess.run(["cc", *flags, "-o", library, _SOURCES / source], check=True)
+    return library
+
+
+def fake_driver(how):
+    return compiled("fake_driver.c", how, f'-DHOW="{how}"')
+
+
+def answer(place, query, value, layout="I"):
+    """A rule that answers a query with text, bytes or numbers, or refuses it if `value` is None."""
+    if isinstance(value, str):
+        value = value.encode() + b"\0"
+    elif isinstance(value, int | list):
+        numbers = value if isinstance(value, list) else [value]
+        value = struct.pack(f"{len(numbers)}{layout}", *numbers)
+    return f"{place} {query} {value.hex() if value else '-'}"
+
+
+def rewrite(old, new):
+    """A rule that edits every program's source."""
+    return f"source {old.encode().hex()} {new.encode().hex()}"
+
+
+class Layer:
+    """The layer's rules can change without a change in the fingerprint, as a passing fault does."""
+
+    def __init__(self, directory):
+        self._rules, self._log = directory / "layer.rules", directory / "layer.log"
+        self.environment = {
+            "OPENCL_LAYERS": compiled("layer.c", "layer"),
+            "TEST_LAYER_RULES": str(self._rules),
+            "TEST_LAYER_LOG": str(self._log),
+        }
+
+    def follow(self, *rules):
+        """Replace the rules, and start a new log."""
+        self._rules.write_text("\n".join(rules))
+        self._log.write_text("")
+        return self
+
+    def noted(self, kind):
+        lines = map(str.split, self._log.read_text().splitlines())
+        return [words[1:] for words in lines if words[:1] == [kind]]
+
+    @property
+    def active(self):
+        return bool(self.noted("active"))
+
+    @property
+    def kernels(self):
+        return {words[0] for words in self.noted("launch") if words}

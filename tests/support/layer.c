@@ -1,0 +1,209 @@
+/* An OpenCL layer that makes a sound driver lie, corrupt, hang and crash.
+
+   It follows the rules in the file $TEST_LAYER_RULES, which layer.py writes, and notes each call
+   of interest in $TEST_LAYER_LOG. A rule is three words: where, a name or number, and what. */
+
+#define _GNU_SOURCE
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "mischief.h"
+
+static struct rule {
+    char where[16], which[256], what[4096];
+} rules[64];
+static int rule_count, log_file, corrupt_next_read;
+static long launches;
+static cl_icd_dispatch ours;
+static const cl_icd_dispatch *next;
+
+#define EACH_RULE(rule, place) \
+    for (struct rule *rule = rules; rule < rules + rule_count; rule++) \
+        if (!strcmp(rule->where, place))
+
+static size_t from_hex(const char *hex, char *bytes)
+{
+    size_t size = 0;
+    while (sscanf(hex + 2 * size, "%2hhx", bytes + size) == 1)
+        size++;
+    return size;
+}
+
+/* Gives 1 if no rule answers the query. An answer of "-" refuses it. */
+static cl_int answer(const char *place, cl_uint query, size_t room, void *value, size_t *size)
+{
+    EACH_RULE(rule, place)
+        if (strtoul(rule->which, NULL, 0) == query) {
+            char bytes[2048];
+            size_t length = from_hex(rule->what, bytes);
+            if (!length || (value && room < length))
+                return CL_INVALID_VALUE;
+            if (value)
+                memcpy(value, bytes, length);
+            if (size)
+                *size = length;
+            return CL_SUCCESS;
+        }
+    return 1;
+}
+
+/* Gives an error code to return, 1 to pretend success, or 0 to carry on. */
+static cl_int act(const char *place, const char *subject)
+{
+    EACH_RULE(rule, place)
+        if (!strcmp(rule->which, "*") || !strcmp(rule->which, subject) ||
+            (!strcmp(place, "build") && strstr(subject, rule->which))) {
+            misbehave(rule->what);
+            return !strcmp(rule->what, "nothing") ? 1 : atoi(rule->what);
+        }
+    return 0;
+}
+
+static cl_int device_info(cl_device_id device, cl_device_info query, size_t room, void *value,
+                          size_t *size)
+{
+    cl_int status = answer("device", query, room, value, size);
+    return status <= 0 ? status : next->clGetDeviceInfo(device, query, room, value, size);
+}
+
+static cl_int platform_info(cl_platform_id platform, cl_platform_info query, size_t room,
+                            void *value, size_t *size)
+{
+    cl_int status = answer("platform", query, room, value, size);
+    return status <= 0 ? status : next->clGetPlatformInfo(platform, query, room, value, size);
+}
+
+static cl_int kernel_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info query,
+                          size_t room, void *value, size_t *size)
+{
+    cl_int status = answer("kernel", query, room, value, size);
+    return status <= 0 ? status
+                       : next->clGetKernelWorkGroupInfo(kernel, device, query, room, value, size);
+}
+
+static cl_int profiling_info(cl_event event, cl_profiling_info query, size_t room, void *value,
+                             size_t *size)
+{
+    cl_int status = answer("event", query, room, value, size);
+    return status <= 0 ? status : next->clGetEventProfilingInfo(event, query, room, value, size);
+}
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                            cl_int *status)
+{
+    dprintf(log_file, "buffer %zu\n", size);
+    if ((*status = act("buffer", "")) < 0)
+        return NULL;
+    return next->clCreateBuffer(context, flags, size, host, status);
+}
+
+static cl_program create_program(cl_context context, cl_uint count, const char **texts,
+                                 const size_t *lengths, cl_int *status)
+{
+    char *source = lengths && lengths[0] ? strndup(texts[0], lengths[0]) : strdup(texts[0]);
+    EACH_RULE(rule, "source") {
+        char old[128] = "", new[2048] = "", *at;
+        from_hex(rule->which, old);
+        from_hex(rule->what, new);
+        if ((at = strstr(source, old)) &&
+            asprintf(&source, "%.*s%s%s", (int)(at - source), source, new, at + strlen(old)) < 0)
+            abort();
+    }
+    act("build", source);
+    return next->clCreateProgramWithSource(context, count, (const char **)&source, NULL, status);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *offset, const size_t *items, const size_t *group,
+                     cl_uint wait_count, const cl_event *wait, cl_event *event)
+{
+    char name[128] = "";
+    size_t size = 1;
+    next->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    for (cl_uint dimension = 0; group && dimension < dimensions; dimension++)
+        size *= group[dimension];
+    dprintf(log_file, "launch %s %zu\n", name, size);
+
+    cl_int status = act("launch", name);
+    if (status)
+        return status < 0 ? status : next->clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
+    /* "143" is every 143rd launch at that group size or more; "0.007" is that chance. */
+    EACH_RULE(rule, "corrupt") {
+        double rate = atof(rule->what);
+        if (size >= strtoul(rule->which, NULL, 0))
+            corrupt_next_read |= rate < 1 ? drand48() < rate : ++launches % (long)rate == 0;
+    }
+    return next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group,
+                                        wait_count, wait, event);
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                          size_t size, void *host, cl_uint wait_count, const cl_event *wait,
+                          cl_event *event)
+{
+    cl_int status = next->clEnqueueReadBuffer(queue, buffer, blocking || corrupt_next_read, offset,
+                                              size, host, wait_count, wait, event);
+    if (corrupt_next_read)
+        ((char *)host)[size / 2] ^= 4;
+    corrupt_next_read = 0;
+    return status;
+}
+
+cl_int clGetLayerInfo(cl_layer_info query, size_t room, void *value, size_t *size)
+{
+    cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    if (query != CL_LAYER_API_VERSION || (value && room < sizeof version))
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(value, &version, sizeof version);
+    if (size)
+        *size = sizeof version;
+    return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_entries,
+                   const cl_icd_dispatch **our_dispatch)
+{
+    (void)entries;
+    FILE *file = fopen(getenv("TEST_LAYER_RULES"), "r");
+    for (struct rule *rule = rules;
+         fscanf(file, "%15s %255s %4095s", rule->where, rule->which, rule->what) == 3; rule++)
+        rule_count++;
+    fclose(file);
+    log_file = open(getenv("TEST_LAYER_LOG"), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    dprintf(log_file, "active %d\n", getpid());
+    srand48(getpid());
+
+    next = target;
+    ours.clGetDeviceInfo = device_info;
+    ours.clGetPlatformInfo = platform_info;
+    ours.clGetKernelWorkGroupInfo = kernel_info;
+    ours.clGetEventProfilingInfo = profiling_info;
+    ours.clCreateBuffer = create_buffer;
+    ours.clCreateProgramWithSource = create_program;
+    ours.clEnqueueNDRangeKernel = launch;
+    ours.clEnqueueReadBuffer = read_buffer;
+    *our_entries = sizeof ours / sizeof(void *);
+    *our_dispatch = &ours;
+    return CL_SUCCESS;
+}
+
+/* The loader in pyopencl's wheel wants these two as well. */
+cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
+                                 cl_uint *our_entries, const cl_icd_dispatch **our_dispatch,
+                                 const cl_ulong *properties)
+{
+    (void)properties;
+    return clInitLayer(entries, target, our_entries, our_dispatch);
+}
+
+cl_int clDeinitLayer(void)
+{
+    return CL_SUCCESS;
+}

@@ -1,0 +1,139 @@
+"""A machine of one's own: a home, a vendors directory, a configuration and a profile."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import yaml
+
+from tests.support import runtimes
+from tests.support.fixtures import Layer
+
+# Compiled kernels are shared between tests, since building them is most of a probe's time.
+CACHES = runtimes.ROOT / ".runtimes/cache"
+
+
+class Machine:
+    def __init__(self, directory, *drivers):
+        self.directory = Path(directory)
+        self.vendors = self.directory / "vendors"
+        self.vendors.mkdir(parents=True)
+        self.path = self.directory / "state/profile.yaml"
+        self.config = self.directory / "config.yaml"
+        self.config.touch()
+        self.command = [sys.executable, "-m", "clinfo_plus"]
+        self.environment = {
+            "PATH": "/usr/bin:/bin",
+            "LANG": "C.UTF-8",
+            "HOME": str(self.directory),
+            "PYTHONPATH": f"{runtimes.ROOT}:{os.environ.get('PYTHONPATH', '')}".rstrip(":"),
+            "XDG_CACHE_HOME": str(CACHES),
+            "OCL_ICD_VENDORS": str(self.vendors),
+            "CLINFO_PLUS_PROFILE": str(self.path),
+            "CLINFO_PLUS_CONFIG": str(self.config),
+            "TEST_MACHINE": str(self.directory),
+        }
+        CACHES.mkdir(parents=True, exist_ok=True)
+        for runtime in drivers:
+            self.install(runtime)
+
+    def install(self, runtime):
+        self.register(runtime.name, runtime.library)
+        self.environment.update(runtime.environment)
+
+    def register(self, name, library):
+        (self.vendors / f"{name}.icd").write_text(f"{library}\n")
+
+    def use_real_drivers(self):
+        """See what the caller sees, as on a GPU's host."""
+        del self.environment["OCL_ICD_VENDORS"]
+        self.environment = {**os.environ, **self.environment}
+        return self
+
+    def empty_caches(self):
+        fresh = self.directory / f"cache-{time.monotonic_ns()}"
+        fresh.mkdir()
+        self.environment.update(XDG_CACHE_HOME=str(fresh), CUDA_CACHE_PATH=str(fresh))
+
+    def layer(self, *rules):
+        layer = Layer(self.directory).follow(*rules)
+        self.environment.update(layer.environment)
+        return layer
+
+    def start(self, *arguments, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen(
+            [*self.command, *map(str, arguments)],
+            **{"env": self.environment, "cwd": self.directory, **pipes, **options},
+        )
+
+    def run(self, *arguments, expect=0, **options):
+        with self.start(*arguments, **options) as process:
+            try:
+                out, err = process.communicate(timeout=900)
+            finally:
+                process.kill()
+        assert "Traceback" not in err, err
+        assert expect in (None, process.returncode), f"exit {process.returncode}\n{out}{err}"
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def probe(self, *arguments, expect=0):
+        """Probe quickly, and give the first device."""
+        self.run("probe", "--quick", *arguments, expect=expect)
+        return self.devices[0]
+
+    def selftest(self, *arguments, expect=0):
+        """The first device's checks, by name."""
+        report = json.loads(self.run("selftest", "--json", *arguments, expect=expect).stdout)
+        return {check["name"]: check for check in report["devices"][0]["checks"]}
+
+    @property
+    def profile(self):
+        """As another program reads it."""
+        return yaml.safe_load(self.path.read_bytes())
+
+    @property
+    def devices(self):
+        return self.profile["devices"]
+
+    def device(self, id):
+        return next(device for device in self.devices if device["id"] == id)
+
+    def edit(self, changes, id=None):
+        """Change values in the file, as a person might."""
+        profile = self.profile
+        device = next(device for device in profile["devices"] if id in (None, device["id"]))
+        for key, value in changes.items():
+            topic, name = key.split(".")
+            device[topic][name] = value
+        self.path.write_text(yaml.safe_dump(profile))
+
+    def processes(self):
+        """The ids of all live processes that this machine's commands started."""
+        mark, found = f"TEST_MACHINE={self.directory}\0".encode(), []
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                found += [int(process.name)] if mark in (process / "environ").read_bytes() else []
+        return found
+
+
+def value(device, key):
+    for name in key.split("."):
+        device = device[name]
+    return device
+
+
+def values(device, keys):
+    return {key: value(device, key) for key in keys}
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.02)
+    return result

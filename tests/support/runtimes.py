@@ -1,0 +1,57 @@
+"""The CPU runtimes, and what is known to be true of each."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+DATA = ROOT / "tests/data"
+SHARED = ROOT.parent / "shared"
+VENDORS = Path("/etc/OpenCL/vendors")
+
+_FLAGS = Path("/proc/cpuinfo").read_text().split()
+
+
+class Runtime(NamedTuple):
+    name: str
+    source: Path  # its .icd file or its library
+    environment: dict
+    width: int
+    extension: str | None
+    partial_options: str | None
+
+    @property
+    def library(self):
+        assert self.source.exists(), f"{self.name} is not installed: run `make test`"
+        return self.source.read_text().strip() if self.source.suffix == ".icd" else str(self.source)
+
+    @property
+    def truth(self):
+        return {
+            "simd.group_size": self.width,
+            "local_memory.banks": None,
+            "local_memory.bank_bytes": None,
+            "fp64.supported": self.extension is not None,
+            "fp64.extension": self.extension,
+            "launch.partial": self.partial_options is not None,
+            "launch.partial_options": self.partial_options,
+        }
+
+
+_KHR, _CL2 = "cl_khr_fp64", "-cl-std=CL2.0"
+_EIGHT_WIDE = {"LP_NATIVE_VECTOR_WIDTH": "256"}
+
+POCL = Runtime("pocl", VENDORS / "pocl.icd", {}, 1, _KHR, None)
+CLOVER = Runtime("clover", VENDORS / "mesa.icd", {"LP_CL": "1", **_EIGHT_WIDE}, 8, _KHR, None)
+RUSTICL = Runtime(
+    "rusticl", VENDORS / "rusticl.icd", {"RUSTICL_ENABLE": "llvmpipe", **_EIGHT_WIDE}, 8, None, None
+)
+OCLGRIND = Runtime("oclgrind", Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so"), {}, 1, _KHR, _CL2)
+INTEL = Runtime(
+    "intel",
+    ROOT / ".runtimes/intel/lib/libintelocl.so",
+    {},
+    16 if "avx512f" in _FLAGS else 8,
+    _KHR,
+    _CL2,
+)
+ALL = (POCL, CLOVER, RUSTICL, OCLGRIND, INTEL)
