@@ -20,8 +20,14 @@ def run(options: Namespace) -> int:
         result = examine(settings, survey, watcher)
     drivers = {found.driver.library: [e.name for e in found.devices] for found in result.drivers}
     if options.json:
-        diagnoses = [diagnosis._asdict() for diagnosis in result.diagnoses]
-        output.say_json({"healthy": result.healthy, "drivers": drivers, "diagnoses": diagnoses})
+        output.say_json(
+            {
+                "healthy": result.healthy,
+                "devices": sum(map(len, drivers.values())),
+                "drivers": drivers,
+                "diagnoses": [diagnosis._asdict() for diagnosis in result.diagnoses],
+            }
+        )
         return 0 if result.healthy else 1
     for library, names in drivers.items():
         output.say(f"{library}: {'; '.join(names) or 'no device'}")

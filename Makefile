@@ -1,0 +1,57 @@
+# Each target installs what it needs: Debian packages through sudo, the rest under this directory.
+
+PYTHON = /usr/bin/python3
+BIN = .venv/bin
+JOBS = 2
+PYTEST = -m pytest -n $(JOBS)
+
+RUNTIMES = pocl-opencl-icd mesa-opencl-icd oclgrind
+TEST_TOOLS = gcc libc6-dev git ocl-icd-opencl-dev
+DEBIAN_PYTHON = $(addprefix python3-,pyopencl numpy yaml platformdirs rich pip jsonschema \
+	pytest pytest-xdist)
+INTEL = .runtimes/intel/lib/libintelocl.so
+
+.PHONY: run test test-debian test-gpu test-tools lint clean
+
+run: .venv/installed
+	@$(BIN)/clinfo-plus doctor --json | grep -q '"devices": [1-9]' || { \
+		echo "No OpenCL device was found; 'clinfo-plus doctor' says why."; \
+		echo "Debian's PoCL will let the CPU serve as one."; \
+		scripts/need pocl-opencl-icd binutils libc6-dev; }
+	$(BIN)/clinfo-plus probe
+
+test: .venv/developing test-tools
+	$(BIN)/python $(PYTEST)
+
+# The same tests, on the Python packages that Debian ships.
+test-debian: test-tools
+	@scripts/need $(DEBIAN_PYTHON)
+	$(PYTHON) $(PYTEST)
+
+test-gpu: .venv/developing
+	$(BIN)/python -m pytest tests/gpu
+
+lint: .venv/developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+clean:
+	rm -rf .venv .runtimes build dist *.egg-info
+
+test-tools: $(INTEL)
+	@scripts/need $(RUNTIMES) $(TEST_TOOLS)
+
+.venv/installed: setup.cfg
+	@scripts/need python3-venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/developing: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@
+
+$(INTEL): | .venv/installed
+	$(BIN)/pip install --quiet --no-deps --prefix .runtimes/intel \
+		intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1 'tbb==2023.*'
