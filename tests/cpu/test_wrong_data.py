@@ -48,7 +48,7 @@ def test_a_fault_at_every_size_condemns_the_device(small):
         (rewrite("= ~in[", "= 1 | ~in["), "memory patterns"),
         (rewrite("tile[x * pitch + y];", "tile[y * pitch + x];"), "transpose"),
         (rewrite("    if (id == 0)", "    sums[sums_start - 1] = 7; if (id == 0)"), "outside"),
-        (rewrite("closed[id] |= closed_before;", ";"), "segmented scan"),
+        (rewrite("% 16 == 0;", "% 16 == 1;"), "segmented scan"),
     ],
     ids=["no-op kernels", "a stuck bit", "a wrong transpose", "a stray write", "a wrong scan"],
 )

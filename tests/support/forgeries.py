@@ -4,7 +4,7 @@ BANKS, BANK_BYTES = "local_memory.banks", "local_memory.bank_bytes"
 
 
 def forgeries(device):
-    """For each fault that applies to `device`: the key to be named, and the changes that make it."""
+    """The changes that make each fault which applies to `device`. The first key must be named."""
     width, banks = device["simd"]["group_size"], device["local_memory"]["banks"]
     found = {"twice the width": {"simd.group_size": 2 * width}}
     if width > 1:
