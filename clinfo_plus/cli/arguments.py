@@ -61,6 +61,7 @@ COMMANDS = {
     ),
     "status": Command("say whether the profile is there, current and valid", [_JSON]),
     "doctor": Command("explain a missing device, and give the mend", [_JSON]),
+    "daemon": Command("keep the profile current, in the foreground"),
 }
 
 _EXITS = (

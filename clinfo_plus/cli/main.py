@@ -4,6 +4,7 @@ import importlib
 import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
 from clinfo_plus.cli import arguments, output
@@ -15,7 +16,14 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    options = arguments.parser().parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    if os.environ.get("_CLINFO_PLUS_COMPLETE"):
+        from clinfo_plus.cli.completion import candidates
+
+        for candidate in candidates(words):
+            output.say(candidate)
+        return 0
+    options = arguments.parser().parse_args(words, Namespace(arguments=words))
     try:
         command = importlib.import_module(f"clinfo_plus.cli.{options.command or 'show'}")
         exit_code: int = command.run(options)

@@ -2,17 +2,16 @@
 
 from argparse import Namespace
 
-from clinfo_plus.cli import output, progress
-from clinfo_plus.host import config, paths
+from clinfo_plus.cli import output, progress, writing
+from clinfo_plus.host import config
 from clinfo_plus.profile import query
-from clinfo_plus.profile.store import Store
 from clinfo_plus.service import health
 from clinfo_plus.service.plan import Request
 from clinfo_plus.service.probe import probe
 
 
 def run(options: Namespace) -> int:
-    store = Store(paths.named_profile(options.profile) or paths.user_profile())
+    store = writing.store_for(options)
     settings = config.load(options.config)
     request = Request("quick" if options.quick else "full", options.force, options.device)
     with progress.watching() as watcher:

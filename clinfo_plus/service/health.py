@@ -37,6 +37,21 @@ def shortfalls(survey: Survey, expect: Mapping[str, int]) -> Iterator[str]:
             yield f"{valid} of the {wanted} expected {selector!r} devices are valid"
 
 
+def problems(survey: Survey, expect: Mapping[str, int]) -> list[str]:
+    """All that is wrong, gravest first."""
+    return [*device_problems(survey.devices), *shortfalls(survey, expect), *driver_problems(survey)]
+
+
+def unfinished(survey: Survey, depth: str) -> Iterator[str]:
+    """What the next probe of that depth would try again."""
+    yield from (f"{d.library} failed {d.reason}" for d in survey.drivers if d.retry)
+    for entry in survey.devices:
+        if entry.probe.retry:
+            yield f"{entry.id} failed {entry.probe.retry}"
+        if entry.probe.redo and depth == "full":
+            yield f"{entry.id} was busy while it was timed"
+
+
 def census(devices: Sequence[Entry]) -> str:
     valid = sum(entry.status == "valid" for entry in devices)
     return f"{valid} of {len(devices)} device{'' if len(devices) == 1 else 's'} valid"

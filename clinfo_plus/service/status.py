@@ -40,11 +40,7 @@ def status(profile: str | None, configuration: str | None) -> Status:
     survey = found.survey
     stale = [found.stale] if found.stale else []
     stale += [f"{e.id} has changed since it was probed" for e in survey.devices if e.probe.stale]
-    problems = [
-        *health.device_problems(survey.devices),
-        *health.shortfalls(survey, expect),
-        *health.driver_problems(survey),
-    ]
+    problems = health.problems(survey, expect)
     if stale:
         stale = [f"{reason}; run `clinfo-plus probe`" for reason in stale]
         return Status(StaleProfileError.exit_code, stale + problems, found)

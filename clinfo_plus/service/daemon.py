@@ -1,0 +1,130 @@
+"""Keeping a profile current. A check is a probe, which costs little when nothing has changed."""
+
+import os
+import time
+from collections.abc import Callable
+
+from clinfo_plus.errors import Error
+from clinfo_plus.host import config, discovery, dpkg, fingerprint, libraries, paths
+from clinfo_plus.profile.model import Survey
+from clinfo_plus.profile.store import Store
+from clinfo_plus.service import health
+from clinfo_plus.service.plan import Request
+from clinfo_plus.service.probe import Report, probe
+from clinfo_plus.service.signals import Signals, announce_ready
+from clinfo_plus.service.watcher import Watcher
+
+POLL_SECONDS = 0.5
+# A package manager's window can hold dpkg's lock all day.
+DPKG_PATIENCE = 1800
+LONGEST_BACKOFF = 6 * 3600
+
+
+class _InterruptedError(Exception):
+    """The probe must give way."""
+
+
+class Daemon(Watcher):
+    def __init__(
+        self, store: Store, configuration: str | None, signals: Signals, log: Callable[[str], None]
+    ) -> None:
+        self._store, self._configuration = store, configuration
+        self._signals, self._log = signals, log
+        self._config = config.load(configuration)
+        self._config_error: str | None = None
+        self._survey = Survey()
+        self._subject: str | None = None
+        self._failures = 0
+        self._retry_at = 0.0
+        self._outlook_at_failure: object = None
+
+    def serve(self) -> None:
+        announce_ready()
+        self._log(f"keeping {self._store.path} current")
+        while not self._signals.stop:
+            try:
+                self.check()
+            except _InterruptedError:
+                continue
+            if not (self._signals.reload or self._signals.stop):
+                self._signals.sleep(self._config.check_interval)
+        self._log("stopped")
+
+    def check(self) -> None:
+        self._wait_while(dpkg.is_running, "waiting for dpkg to finish", DPKG_PATIENCE)
+        self._wait_while(_inhibited, f"standing back while {paths.INHIBIT} exists", float("inf"))
+        asked, self._signals.reload = self._signals.reload, False
+        self._read_configuration(asked=asked)
+        # A change ends a back-off: it may be the mend, or another device altogether.
+        resting = time.monotonic() < self._retry_at and self._outlook() == self._outlook_at_failure
+        if asked or not resting:
+            self._subject = None
+            self._back_off_if(self._probe())
+
+    def _wait_while(self, condition: Callable[[], bool], why: str, patience: float) -> None:
+        deadline = time.monotonic() + patience
+        if condition():
+            self._log(why)
+        while condition() and time.monotonic() < deadline:
+            if self._signals.stop:
+                raise _InterruptedError
+            self._signals.sleep(POLL_SECONDS)
+
+    def _read_configuration(self, *, asked: bool) -> None:
+        try:
+            settings = config.load(self._configuration)
+        except Error as error:
+            if asked or str(error) != self._config_error:
+                self._log(f"keeping the last good configuration: {error}")
+            self._config_error = str(error)
+        else:
+            if asked or self._config_error or settings != self._config:
+                self._log("reloaded the configuration")
+            self._config, self._config_error = settings, None
+
+    def _probe(self) -> list[str]:
+        """What is left to try again."""
+        try:
+            report = probe(self._store, self._config, Request(self._config.depth), self)
+        except Error as error:
+            return [str(error)]
+        self._survey = report.survey
+        if report.written:
+            self._tell(report)
+        return [*report.setbacks, *health.unfinished(report.survey, self._config.depth)]
+
+    def _tell(self, report: Report) -> None:
+        survey = report.survey
+        self._log(f"wrote {self._store.path}: {health.census(survey.devices)}")
+        for problem in health.problems(survey, self._config.expect):
+            self._log(problem)
+
+    def _back_off_if(self, unfinished: list[str]) -> None:
+        self._failures = self._failures + 1 if unfinished else 0
+        self._retry_at = 0
+        if unfinished:
+            delay = min(self._config.check_interval * 2 ** min(self._failures, 30), LONGEST_BACKOFF)
+            self._retry_at, self._outlook_at_failure = time.monotonic() + delay, self._outlook()
+            self._log(f"trying again in {delay:g} s: {unfinished[0]}")
+
+    def _outlook(self) -> object:
+        """All that could give a probe something new to do."""
+        here = fingerprint.machine(discovery.registries(self._config.driver_environment()))
+        stamps = [libraries.stamps(driver.files) for driver in self._survey.drivers]
+        return self._config, here, fingerprint.view(here), stamps
+
+    def step(self, subject: str, title: str, progress: float) -> None:
+        if subject != self._subject:
+            self._log(f"probing {subject}")
+        self._subject = subject
+
+    def note(self, text: str) -> None:
+        self._log(text)
+
+    def pulse(self) -> None:
+        if self._signals.stop or _inhibited():
+            raise _InterruptedError
+
+
+def _inhibited() -> bool:
+    return os.path.lexists(paths.INHIBIT)

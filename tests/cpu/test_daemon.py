@@ -1,0 +1,132 @@
+"""The daemon, without systemd. Its life under systemd is in package/test_life.py."""
+
+import contextlib
+import fcntl
+import signal
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support import runtimes
+from tests.support.fixtures import OUT_OF_MEMORY
+from tests.support.machine import wait_until
+
+# The real daemon, with the two system paths that it watches moved into the test's directory.
+START = """
+import pathlib, sys
+from clinfo_plus.cli.main import main
+from clinfo_plus.host import dpkg, paths
+paths.INHIBIT, dpkg.LOCKS = pathlib.Path("inhibit"), ["dpkg.lock"]
+sys.exit(main())
+"""
+
+
+class Daemon:
+    def __init__(self, machine, stack):
+        self._log = machine.directory / "log"
+        usual, machine.command = machine.command, [sys.executable, "-c", START]
+        log = stack.enter_context(self._log.open("w"))
+        self.process = stack.enter_context(machine.start("daemon", stderr=log))
+        machine.command = usual
+        stack.callback(self.process.kill)
+        self.hear("keeping")
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def hear(self, words, times=1):
+        wait_until(lambda: self.log.count(words) >= times or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+
+
+@pytest.fixture
+def start(pocl):
+    pocl.config.write_text("check_interval: 0.1\n")
+    with contextlib.ExitStack() as stack:
+        yield lambda: Daemon(pocl, stack)
+
+
+def test_it_probes_once_then_rests_in_silence_without_a_driver(pocl, start):
+    layer = pocl.layer()
+    daemon = start()
+    daemon.hear("wrote")
+    assert (pocl.devices[0]["status"], pocl.devices[0]["depth"]) == ("valid", "quick")
+    layer.follow()
+    said = daemon.log
+    time.sleep(1)
+    assert (daemon.log, layer.active) == (said, False)
+    assert pocl.processes() == [daemon.process.pid]
+    mapped = Path(f"/proc/{daemon.process.pid}/maps").read_text()
+    assert "OpenCL" not in mapped
+    assert "numpy" not in mapped
+
+
+def test_it_follows_drivers_and_configuration_and_probes_only_what_they_touch(pocl, start):
+    daemon = start()
+    daemon.hear("wrote")
+    pocl.register("rusticl", runtimes.RUSTICL.library)
+    daemon.hear("wrote", 2)
+    with pocl.config.open("a") as config:
+        config.write("environment: {RUSTICL_ENABLE: llvmpipe}\n")
+    daemon.hear("2 of 2 devices valid")
+    (pocl.vendors / "rusticl.icd").unlink()
+    daemon.hear("wrote", 4)
+    assert [device["id"] for device in pocl.devices] == ["pocl-cpu"]
+    assert daemon.log.count("probing pocl-cpu") == 1
+
+
+def test_sighup_reloads_and_a_bad_configuration_changes_nothing(pocl, start):
+    pocl.config.write_text("check_interval: 1h\nskip: cpu")
+    daemon = start()
+    daemon.hear("wrote")
+    pocl.config.write_text("skp: nothing")
+    daemon.process.send_signal(signal.SIGHUP)
+    daemon.hear("keeping the last good configuration")
+    assert "line 1" in daemon.log
+    assert pocl.devices[0]["status"] == "skipped"
+    pocl.config.write_text("")
+    daemon.process.send_signal(signal.SIGHUP)
+    daemon.hear("1 of 1 device valid")
+
+
+def test_sigterm_stops_it_in_the_middle_of_a_hung_launch(pocl, start):
+    layer = pocl.layer("launch * hang")
+    daemon = start()
+    wait_until(lambda: layer.kernels)
+    daemon.process.terminate()
+    assert daemon.process.wait(30) == 0
+
+
+def test_it_stands_back_while_inhibited_and_then_finishes(pocl, start):
+    layer = pocl.layer("launch lockstep hang")
+    daemon = start()
+    wait_until(lambda: "lockstep" in layer.kernels)
+    (pocl.directory / "inhibit").touch()
+    daemon.hear("standing back")
+    wait_until(lambda: pocl.processes() == [daemon.process.pid])
+    layer.follow()
+    (pocl.directory / "inhibit").unlink()
+    daemon.hear("wrote")
+    assert pocl.devices[0]["simd"]["group_size"] == 1
+
+
+def test_it_waits_for_dpkg(pocl, start):
+    layer = pocl.layer()
+    with open(pocl.directory / "dpkg.lock", "w") as lock:
+        fcntl.lockf(lock, fcntl.LOCK_EX)
+        daemon = start()
+        daemon.hear("waiting for dpkg")
+        assert not layer.active
+    daemon.hear("wrote")
+
+
+def test_it_backs_off_from_a_full_device_until_that_passes(pocl, start):
+    layer = pocl.layer(f"buffer * {OUT_OF_MEMORY}")
+    daemon = start()
+    for delay in (0.2, 0.4, 0.8):
+        daemon.hear(f"trying again in {delay} s")
+    layer.follow()
+    daemon.hear("1 of 1 device valid")
