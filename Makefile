@@ -3,15 +3,17 @@
 PYTHON = /usr/bin/python3
 BIN = .venv/bin
 JOBS = 2
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 PYTEST = -m pytest -n $(JOBS)
 
 RUNTIMES = pocl-opencl-icd mesa-opencl-icd oclgrind
-TEST_TOOLS = gcc libc6-dev git ocl-icd-opencl-dev
+TEST_TOOLS = gcc libc6-dev git ocl-icd-opencl-dev mandoc zsh
+PACKAGE_TOOLS = lintian mmdebstrap piuparts systemd-container debian-archive-keyring
 DEBIAN_PYTHON = $(addprefix python3-,pyopencl numpy yaml platformdirs rich pip jsonschema \
 	pytest pytest-xdist)
 INTEL = .runtimes/intel/lib/libintelocl.so
 
-.PHONY: run test test-debian test-gpu test-tools lint clean
+.PHONY: run test test-debian test-gpu test-package test-tools deb generate lint clean
 
 run: .venv/installed
 	@$(BIN)/clinfo-plus doctor --json | grep -q '"devices": [1-9]' || { \
@@ -30,6 +32,17 @@ test-debian: test-tools
 
 test-gpu: .venv/developing
 	$(BIN)/python -m pytest tests/gpu
+
+test-package: deb .venv/developing
+	@scripts/need $(PACKAGE_TOOLS)
+	$(AS_ROOT) $(BIN)/python -B $(PYTEST) -p no:cacheprovider tests/package
+
+deb:
+	@scripts/need build-essential debhelper dh-python pybuild-plugin-pyproject python3-setuptools
+	scripts/build-deb
+
+generate: .venv/installed
+	$(BIN)/python -m scripts.generate
 
 lint: .venv/developing
 	$(BIN)/ruff check .

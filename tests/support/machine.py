@@ -78,6 +78,8 @@ class Machine:
             finally:
                 process.kill()
         assert "Traceback" not in err, err
+        if "probe" in arguments and process.returncode in (0, 1):
+            validate(self.profile)
         assert expect in (None, process.returncode), f"exit {process.returncode}\n{out}{err}"
         return subprocess.CompletedProcess(arguments, process.returncode, out, err)
 
@@ -119,6 +121,14 @@ class Machine:
             with contextlib.suppress(OSError):
                 found += [int(process.name)] if mark in (process / "environ").read_bytes() else []
         return found
+
+
+def validate(profile):
+    import jsonschema
+
+    jsonschema.validate(
+        profile, json.loads((runtimes.ROOT / "data/profile.schema.json").read_text())
+    )
 
 
 def value(device, key):

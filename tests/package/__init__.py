@@ -1,0 +1,1 @@
+"""The Debian package, in containers. These need root: make test-package."""

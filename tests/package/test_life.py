@@ -1,0 +1,80 @@
+"""The package's whole life under systemd, with no help from an admin."""
+
+import yaml
+
+from tests.support.machine import wait_until
+
+PROFILE = "/var/lib/clinfo-plus/profile.yaml"
+CONFIG = "/etc/clinfo-plus/config.yaml"
+INSTALL = "apt-get -qq install --no-install-recommends"
+# So long that only a package's trigger can explain a prompt change.
+SETTINGS = 'check_interval: 1h\nenvironment: {LP_CL: "1"}\n'
+AS_NOBODY = "setpriv --reuid=nobody --regid=nogroup --clear-groups"
+
+
+def devices(system):
+    if not (system.root / PROFILE[1:]).exists():
+        return None
+    return {device["id"]: device for device in yaml.safe_load(system.read(PROFILE))["devices"]}
+
+
+def await_devices(system, *ids):
+    try:
+        wait_until(lambda: (found := devices(system)) is not None and (*sorted(found),) == ids, 180)
+    finally:
+        print(journal(system))
+    assert all(device["status"] == "valid" for device in devices(system).values())
+    return devices(system)
+
+
+def journal(system):
+    return system.run("journalctl -b -u clinfo-plusd -o cat")
+
+
+def test_from_installation_to_purge(debian):
+    system = debian("bookworm")
+    with system.booted():
+        system.run(f"apt-get -qq update; {INSTALL} /srv/*.deb")
+        await_devices(system)
+        assert "pocl-opencl-icd" in system.run(f"{AS_NOBODY} clinfo-plus status", expect=1)
+
+        system.run(f"printf '{SETTINGS}' >> {CONFIG}; systemctl reload clinfo-plusd")
+        system.run(f"{INSTALL} pocl-opencl-icd")
+        first = await_devices(system, "pocl-cpu")
+        assert system.run(f"{AS_NOBODY} clinfo-plus get simd.group_size") == "1\n"
+
+        system.run(f"{INSTALL} mesa-opencl-icd")
+        assert await_devices(system, "clover-cpu", "pocl-cpu")["pocl-cpu"] == first["pocl-cpu"]
+
+        system.run("apt-get -qq remove mesa-opencl-icd")
+        assert await_devices(system, "pocl-cpu") == first
+        assert "mesa.icd" in system.run("ls /etc/OpenCL/vendors")
+        system.run("apt-get -qq purge mesa-opencl-icd")
+        wait_until(lambda: "mesa.icd" not in system.read(PROFILE))
+
+        # Root's probe and the daemon agree, whatever root's own environment.
+        narrowed = "OCL_ICD_VENDORS=/nowhere POCL_DEVICES=basic"
+        assert "Nothing has changed" in system.run(f"{narrowed} clinfo-plus probe --quick")
+        system.run(f"{narrowed} clinfo-plus probe --quick --force")
+        assert system.run(f"stat -c '%U %a' {PROFILE}") == "_clinfo-plus 644\n"
+        settled = system.read(PROFILE)
+
+    with system.booted():
+        wait_until(lambda: "keeping" in journal(system))
+        system.run("systemctl reload clinfo-plusd")
+        wait_until(lambda: "reloaded" in journal(system))
+
+        system.run(
+            "dpkg-deb -R /srv/*.deb /tmp/next;"
+            "sed -i 's/^Version: .*/&.1/' /tmp/next/DEBIAN/control;"
+            f"dpkg-deb -b /tmp/next /tmp/next.deb; {INSTALL} /tmp/next.deb"
+        )
+        wait_until(lambda: journal(system).count("keeping") == 2)
+        assert system.read(CONFIG).endswith(SETTINGS)
+        assert system.run("clinfo-plus status").startswith("OK")
+        assert "probing" not in journal(system)
+        assert system.read(PROFILE) == settled
+
+        system.run("apt-get -qq purge clinfo-plus")
+        assert system.run("find /etc /run /usr /var -xdev -iname '*clinfo?plus*'") == ""
+        assert system.run("find /proc -maxdepth 1 -user _clinfo-plus") == ""

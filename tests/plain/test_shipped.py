@@ -1,0 +1,102 @@
+"""What ships beside the code keeps up with it."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from clinfo_plus import __version__
+from clinfo_plus.cli.arguments import COMMANDS, SHARED
+from clinfo_plus.host import config
+from scripts.generate import PRODUCTS
+from tests.support.runtimes import DATA, ROOT
+
+PAGES = sorted((ROOT / "man").glob("*.[158]"))
+
+
+def page(name):
+    drawn = subprocess.check_output(["mandoc", "-Tascii", "-Owidth=200", ROOT / "man" / name])
+    return re.sub(".\b", "", drawn.decode())
+
+
+@pytest.mark.parametrize("path", PRODUCTS)
+def test_generated_files_are_current(path):
+    assert (ROOT / path).read_text() == PRODUCTS[path](), "run `make generate`"
+
+
+def test_the_man_pages_are_clean_and_have_examples():
+    said = subprocess.run(["mandoc", "-Tlint", *PAGES], capture_output=True, text=True, check=False)
+    # They refer to each other, and need not be installed.
+    assert [line for line in said.stdout.splitlines() if "manual not found" not in line] == []
+    assert ["EXAMPLES" in page(path.name) for path in PAGES] == [True] * 4
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_man_page_has_each_command_with_its_options(name):
+    text = page("clinfo-plus.1")
+    [usage] = re.findall(rf"^ {{5}}{name}\b(?: [\[a-z].*)?(?:$|  )", text, re.MULTILINE)
+    for flags, _ in COMMANDS[name].options:
+        assert all(flag in usage for flag in flags)
+    assert all(flags[0] in text for flags, _ in SHARED)
+
+
+@pytest.mark.parametrize("key", config.Config._fields)
+def test_each_setting_is_in_the_man_page_and_the_default_file(key):
+    assert f"\n.It Ic {key}\n" in (ROOT / "man/clinfo-plus.yaml.5").read_text()
+    assert f"\n#{key}:" in (ROOT / "data/config.yaml").read_text()
+
+
+def test_the_default_file_sets_nothing_and_its_examples_work(tmp_path):
+    shipped = ROOT / "data/config.yaml"
+    assert config.load(str(shipped)) == config.Config()
+    (tmp_path / "on.yaml").write_text(re.sub(r"(?m)^#(\w|  )", r"\1", shipped.read_text()))
+    assert config.load(str(tmp_path / "on.yaml"))[:3] == config.Config()[:3]
+
+
+def test_a_configuration_of_the_first_release_opens_whole():
+    settings = config.load(str(DATA / "config-1.yaml"))
+    assert settings[:6] == (90, "full", 300, {"RUSTICL_ENABLE": "radeonsi"}, ("llvmpipe",), "gpu")
+    assert settings.expect == {"gpu": 8}
+    assert settings.overrides == {"nvidia-h200": {"launch.max_group_size": 128}}
+
+
+def test_the_package_has_the_programs_version():
+    assert (ROOT / "debian/changelog").read_text().startswith(f"clinfo-plus ({__version__})")
+
+
+BASH = f"""
+source {ROOT}/data/completion.bash
+COMP_WORDS=(clinfo-plus "$@") COMP_CWORD=$#
+_clinfo_plus clinfo-plus
+echo "${{COMPREPLY[*]}}"
+"""
+ZSH = f"""
+compset() false
+compadd() {{ shift; print -- ${{(M)@:#$PREFIX*}} }}
+complete() {{ source {ROOT}/data/completion.zsh }}
+words=(clinfo-plus "$@") CURRENT=$(($# + 1)) PREFIX=$@[-1]
+complete
+"""
+
+
+@pytest.mark.parametrize(("shell", "script"), [("bash", BASH), ("zsh", ZSH)], ids=["bash", "zsh"])
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("s", "show selftest status"),
+        ("probe --q", "--quick"),
+        ("get fp64.", "fp64.supported fp64.extension"),
+        ("get --device gpu fp64.s", "fp64.supported"),
+        ("get simd.group_size fp", ""),
+        ("show --device nv", "nvidia-h200"),
+    ],
+)
+def test_shells_complete_commands_options_keys_and_devices(recorded, shell, script, typed, offered):
+    program = recorded.with_name("clinfo-plus")
+    program.write_text(f'#!/bin/sh\ncd "{ROOT}"; exec "{sys.executable}" -m clinfo_plus "$@"\n')
+    program.chmod(0o755)
+    environment = {**os.environ, "PATH": f"{program.parent}:/usr/bin:/bin"}
+    said = subprocess.check_output([shell, "-c", script, "-", *typed.split()], env=environment)
+    assert said.decode().strip() == offered
