@@ -29,7 +29,7 @@ def shell(script, *prefix, expect=0):
 
 def base(suite):
     """A tarball of the system, made once."""
-    tarball = ROOT / f".runtimes/{suite}.tar"
+    tarball = ROOT / f".runtimes/{suite}.tar.gz"
     if not tarball.exists():
         tarball.parent.mkdir(exist_ok=True)
         draft = tarball.with_name(f"draft-{tarball.name}")
@@ -48,6 +48,7 @@ class Container:
     @contextlib.contextmanager
     def booted(self):
         options = "--boot --register=no --keep-unit --console=pipe --link-journal=no --quiet"
+        options += " --timezone=off"
         with subprocess.Popen(
             ["systemd-nspawn", "-D", self.root, *options.split()],
             stdin=subprocess.DEVNULL,

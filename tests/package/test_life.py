@@ -34,15 +34,11 @@ def journal(system):
 def test_from_installation_to_purge(debian):
     system = debian("bookworm")
     with system.booted():
-        system.run(f"apt-get -qq update; {INSTALL} /srv/*.deb")
-        await_devices(system)
-        assert "pocl-opencl-icd" in system.run(f"{AS_NOBODY} clinfo-plus status", expect=1)
-
-        system.run(f"printf '{SETTINGS}' >> {CONFIG}; systemctl reload clinfo-plusd")
-        system.run(f"{INSTALL} pocl-opencl-icd")
+        system.run(f"apt-get -qq update; {INSTALL} /srv/*.deb pocl-opencl-icd")
         first = await_devices(system, "pocl-cpu")
         assert system.run(f"{AS_NOBODY} clinfo-plus get simd.group_size") == "1\n"
 
+        system.run(f"printf '{SETTINGS}' >> {CONFIG}; systemctl reload clinfo-plusd")
         system.run(f"{INSTALL} mesa-opencl-icd")
         assert await_devices(system, "clover-cpu", "pocl-cpu")["pocl-cpu"] == first["pocl-cpu"]
 
@@ -74,6 +70,11 @@ def test_from_installation_to_purge(debian):
         assert system.run("clinfo-plus status").startswith("OK")
         assert "probing" not in journal(system)
         assert system.read(PROFILE) == settled
+
+        system.run("rm /etc/OpenCL/vendors/*; systemctl reload clinfo-plusd")
+        await_devices(system)
+        assert "pocl-opencl-icd" in system.run(f"{AS_NOBODY} clinfo-plus status", expect=1)
+        system.run("systemctl is-active clinfo-plusd")
 
         system.run("apt-get -qq purge clinfo-plus")
         assert system.run("find /etc /run /usr /var -xdev -iname '*clinfo?plus*'") == ""
