@@ -1,9 +1,16 @@
+import json
 import shutil
 
+import jsonschema
 import pytest
 
 from tests.support import runtimes
 from tests.support.machine import Machine, wait_until
+
+SCHEMA = jsonschema.Draft7Validator(
+    json.loads((runtimes.ROOT / "data/profile.schema.json").read_text())
+)
+Machine.after_probe = SCHEMA.validate
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyopencl as cl
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from clinfo_plus.device import faults, queries
 
@@ -151,7 +151,7 @@ def spun(seeds: Array, rounds: int | Array) -> Array:
     return result
 
 
-def expect(found: Array, wanted: Array, what: str) -> None:
+def expect(found: ArrayLike, wanted: ArrayLike, what: str) -> None:
     """Refuse the samples of a kernel whose output is wrong."""
     if not np.array_equal(found, wanted):
         raise faults.StepError(f"{what} gave wrong output, so its samples mean nothing")

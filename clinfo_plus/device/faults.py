@@ -11,6 +11,8 @@ _BUSY_OR_FULL = {
     cl.status_code.OUT_OF_HOST_MEMORY,
 }
 
+INTERPRETED = "the device is as slow as an interpreter, so its times mean nothing"
+
 
 class StepError(Exception):
     """The step cannot be done on this device."""

@@ -14,3 +14,15 @@ uint spin(uint x, uint factor, uint rounds)
         x = x * factor + 1;
     return x;
 }
+
+#define FOUR_TIMES(statement) statement statement statement statement
+
+/* With STREAMING, a store passes the caches by, if the compiler knows how. */
+#if defined(STREAMING) && defined(__has_builtin)
+#if __has_builtin(__builtin_nontemporal_store)
+#define STORE(value, address) __builtin_nontemporal_store(value, address)
+#endif
+#endif
+#ifndef STORE
+#define STORE(value, address) (*(address) = (value))
+#endif

@@ -28,6 +28,12 @@ class Session:
     def value(self, key: str) -> Any:
         return self.entry.value(key)
 
+    def doubles(self) -> str:
+        """The build option that enables doubles."""
+        if not self.value("fp64.supported"):
+            raise faults.StepError("the device has no doubles that work")
+        return f"-DUSE_{self.value('fp64.extension')}"
+
     def begin(self, turn: Turn) -> None:
         self.turn = turn
         if turn.entry and hasattr(self, "bench"):
@@ -57,5 +63,6 @@ def _identity(entry: Entry) -> tuple[str | None, ...]:
     return entry.name, entry.pci_address, entry.uuid
 
 
+Experiment = Callable[[Session], Outcome]
 # A step as the parent sees it, and the function that does it.
-Task = tuple[Step, Callable[[Session], Outcome]]
+Task = tuple[Step, Experiment]

@@ -1,19 +1,33 @@
 """The steps of each stage, in order. A new probe is a row here and a row in the table of fields."""
 
+from collections.abc import Sequence
+from functools import partial as bind
+
 from clinfo_plus.device import loading, queries
+from clinfo_plus.device.contention import timed, watched
 from clinfo_plus.device.probes import (
     awkward,
     bank_model,
     banks,
+    cache_model,
+    caches,
+    compute,
     divergence,
     fp64,
+    functions,
+    fusion,
+    latency,
     lockstep,
+    padding,
     partial,
+    shapes,
+    transfers,
 )
 from clinfo_plus.device.selftest import memory, overrides, qualify, trials
 from clinfo_plus.device.selftest.elements import FLOAT, INT
 from clinfo_plus.device.selftest.verdict import first_failure
-from clinfo_plus.device.session import Session, Task
+from clinfo_plus.device.session import Experiment, Session, Task
+from clinfo_plus.device.tuning import streams, transposes
 from clinfo_plus.profile.model import Finding
 from clinfo_plus.profile.protocol import OPEN, Outcome, Step
 
@@ -58,6 +72,14 @@ def _kernel_checks(session: Session) -> Outcome:
     return Outcome(checks=qualify.suite(session, INT, FLOAT))
 
 
+def _alone(name: str, title: str, keys: Sequence[str], run: Experiment) -> Task:
+    return Step(name, title, keys, alone=True), run
+
+
+def _timed(name: str, subject: str, keys: Sequence[str], run: Experiment) -> Task:
+    return _alone(name, f"timing {subject}", keys, timed(run))
+
+
 _KERNELS = Step("kernels", "testing transposes, sums and scans", essential=True)
 _MEMORY = Step("memory", "testing memory", essential=True)
 
@@ -83,7 +105,35 @@ STAGES: dict[str, list[Task]] = {
         (Step("double kernels", "testing double transposes", fp64.KEYS), qualify.double_kernels),
         *map(_confirmation, (trials.WIDTH, trials.WIDTHS, trials.BANKS)),
     ],
-    "full": [],
+    "full": [
+        *(
+            _alone(
+                name, f"checking {name}", functions.keys(name), watched(bind(functions.run, name))
+            )
+            for name in functions.FUNCTIONS
+        ),
+        _alone("fma", "checking fma", [fusion.KEY], fusion.run),
+        _alone("watchdog", "asking about a watchdog", [latency.WATCHDOG], latency.watchdog),
+        _timed("latency", "a launch", [latency.KEY], latency.run),
+        *(
+            _timed(f"{name} tile", f"a tile of {name}", padding.keys(name), bind(padding.run, name))
+            for name in padding.ELEMENT_BYTES
+        ),
+        *(
+            _timed(f"{name} peak", f"{name} arithmetic", [key], bind(compute.run, name))
+            for name, key in compute.KEYS.items()
+        ),
+        _timed("copy", "a copy", [streams.COPY], streams.copy),
+        _timed("read", "a read", [streams.READ], streams.read),
+        _timed("shapes", "group shapes", [shapes.KEY], shapes.run),
+        _timed("transfers", "transfers", transfers.KEYS, transfers.run),
+        _timed("caches", "the caches", cache_model.KEYS, caches.run),
+        *(
+            _timed(f"{t} transpose", f"{t} transposes", transposes.keys(t), bind(transposes.run, t))
+            for t in transposes.TOPICS
+        ),
+        _timed("reduction", "reductions", streams.REDUCTION, streams.reduction),
+    ],
     "overrides": [(Step("overrides", "testing the overrides"), overrides.apply)],
     "selftest": [(_MEMORY, _plain_checks), (_KERNELS, _kernel_checks), *map(_trial, trials.ALL)],
 }

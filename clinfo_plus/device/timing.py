@@ -1,43 +1,79 @@
 """All timing: which clock to believe, how much work to give a launch, and when to stop."""
 
 import functools
+import statistics
 import time
 from collections.abc import Callable, Hashable, Mapping
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyopencl as cl
 
 from clinfo_plus.device.bench import MAX_LOOP, SPIN_FACTOR, Bench, Launch
+from clinfo_plus.profile.model import Finding
 
 Key = TypeVar("Key", bound=Hashable)
 
-# A launch, or any other command that gives an event.
-Action = Launch | Callable[[], cl.Event]
+# A launch, several in a row, or any other command that gives an event.
+Action = Launch | list[Launch] | Callable[[], cl.Event]
+
+METHOD = "timing"
+LONGEST_LAUNCH = 0.1
+
+# Timings are steady once the best few agree, after time enough for clocks to rise.
+AGREEING, AGREEMENT = 3, 0.01
+LEAST_REPEATS, LEAST_SECONDS, MOST_SECONDS = 7, 0.06, 0.6
+
+
+class Reading(NamedTuple):
+    """Seconds. Those by the device's timer are 0 if it has none."""
+
+    host: float
+    device: float = 0
+    waiting: float = 0  # from the first command's queueing to its start
+
+
+class Timing(NamedTuple):
+    """The shortest time, since other work only ever adds to it."""
+
+    seconds: float
+    spread: float  # the median's excess, as a share of the shortest
+    repeats: int
+    clock: str
+
+    def finding(self, value: float) -> Finding:
+        evidence = {"spread": round(self.spread, 3), "repeats": self.repeats, "clock": self.clock}
+        return Finding.measured(figure(value), METHOD).noting(**evidence)
+
+    def giga_rate(self, amount: int) -> Finding:
+        return self.finding(amount / self.seconds / 1e9)
+
+
+class Calibration(NamedTuple):
+    clock: str  # "device" if its timer agrees with the host's, else "host"
+    pace: float  # dependent multiply-adds a second
 
 
 class Stopwatch:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
 
-    def _both_clocks(self, action: Action) -> tuple[float, float]:
-        """Seconds by the device's timer, which is 0 if there is none, and by the host's."""
+    def read(self, action: Action) -> Reading:
         self._bench.queue.finish()
         start = time.perf_counter()
-        event = self._bench.enqueue(action) if isinstance(action, Launch) else action()
-        event.wait()
+        launches = [action] if isinstance(action, Launch) else action
+        events = [launches()] if callable(launches) else list(map(self._bench.enqueue, launches))
+        events[-1].wait()
         host = time.perf_counter() - start
         try:
-            return (event.profile.end - event.profile.start) * 1e-9, host
+            queued, started = events[0].profile.queued, events[0].profile.start
+            return Reading(host, (events[-1].profile.end - started) / 1e9, (started - queued) / 1e9)
         except cl.Error:
-            return 0, host
+            return Reading(host)
 
     @functools.cached_property
-    def clock(self) -> str:
-        """ "device" if its timer agrees with the host's over a launch of some milliseconds.
-
-        Rusticl's reads 1 ns whatever happens.
-        """
+    def calibration(self) -> Calibration:
+        """From a launch of some milliseconds. Rusticl's timer reads 1 ns whatever happens."""
         kernel, most = self._bench.kernel("basic.cl", "spin_each"), 1 << 20
         out = self._bench.upload(np.zeros(most, np.uint32))
 
@@ -45,33 +81,66 @@ class Stopwatch:
             rounds = min(work, MAX_LOOP)
             return Launch(kernel, (16 * work // rounds,), (1,), (out, SPIN_FACTOR, rounds))
 
-        work = _grow(lambda n: self._both_clocks(launch(n))[1], 64, most // 16 * MAX_LOOP, 0.004)
-        shares = [device / host for device, host in map(self._both_clocks, [launch(work)] * 4)]
-        return "device" if 0.9 <= max(shares) <= 1.02 else "host"
+        work = _grow(lambda n: self.read(launch(n)).host, 64, most // 16 * MAX_LOOP, 0.004)
+        readings = [self.read(launch(work)) for _ in range(4)]
+        # Time spent behind another program's kernel is no error of the timer.
+        agrees = any(0.9 <= (r.waiting + r.device) / r.host <= 1.02 for r in readings if r.device)
+        ticking = max(reading.device for reading in readings) > 1e-5
+        pace = 16 * work / min(reading.host for reading in readings)
+        return Calibration("device" if agrees and ticking else "host", pace)
+
+    @property
+    def clock(self) -> str:
+        return self.calibration.clock
 
     def once(self, action: Action) -> float:
         trusted = self.clock == "device"
-        device, host = self._both_clocks(action)
+        host, device, _ = self.read(action)
         return device if trusted and 0 < device <= host else host
 
     def size(self, action: Callable[[int], Action], least: int, most: int, seconds: float) -> int:
         """The work, `least` times a power of two, that takes about `seconds`, or else `most`."""
         return _grow(lambda work: self.once(action(work)), least, most, seconds)
 
+    def steady(self, action: Action, *, round_trip: bool = False) -> Timing:
+        """Warm up, then repeat until steady. A `round_trip` is as the host sees it."""
+        self.once(action)
+        times: list[float] = []
+        start = time.monotonic()
+        while True:
+            times.append(self.read(action).host if round_trip else self.once(action))
+            times.sort()
+            spent = time.monotonic() - start
+            if len(times) >= LEAST_REPEATS and spent > LEAST_SECONDS:
+                agreed = times[AGREEING - 1] <= times[0] * (1 + AGREEMENT)
+                if agreed or spent > MOST_SECONDS:
+                    break
+        spread = statistics.median(times) / times[0] - 1
+        return Timing(times[0], spread, len(times), "host" if round_trip else self.clock)
+
     def sweep(
         self, actions: Mapping[Key, Action], rounds: int, best: Mapping[Key, float] | None = None
     ) -> dict[Key, float]:
-        """Each action's shortest time, improving on `best`.
+        """Each action's shortest time, improving on `best`."""
+        timings = self.compare(actions, rounds)
+        return {key: min(t.seconds, (best or {}).get(key, np.inf)) for key, t in timings.items()}
 
-        Other work only ever adds time, and shuffled rounds spread a drift over all actions alike.
-        """
-        shortest = {key: (best or {}).get(key, np.inf) for key in actions}
+    def compare(self, actions: Mapping[Key, Action], rounds: int) -> dict[Key, Timing]:
+        """Time actions against each other. Shuffled rounds spread a drift over all alike."""
         keys = list(actions)
-        for _ in range(rounds):
+        times = np.zeros((len(keys), rounds))
+        for turn in range(rounds):
             for index in self._bench.random.permutation(len(keys)):
-                key = keys[index]
-                shortest[key] = min(shortest[key], self.once(actions[key]))
-        return shortest
+                times[index, turn] = self.once(actions[keys[index]])
+        return {
+            key: Timing(float(row.min()), float(np.median(row) / row.min() - 1), rounds, self.clock)
+            for key, row in zip(keys, times, strict=True)
+        }
+
+
+def figure(value: float) -> float:
+    """`value` to four digits, which is more than any timing deserves."""
+    return float(f"{value:.4g}")
 
 
 def _grow(seconds_for: Callable[[int], float], work: int, most: int, seconds: float) -> int:

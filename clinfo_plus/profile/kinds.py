@@ -44,6 +44,22 @@ FLAG = Kind("true or false", lambda value: isinstance(value, bool), {"type": "bo
 TEXT = Kind("text", lambda value: isinstance(value, str), {"type": "string"})
 TEXTS = list_of("a list of texts", TEXT)
 SIZES = list_of("a list of whole numbers above 0", SIZE)
+CACHES = list_of(
+    "a list of mappings with bytes and latency_ns",
+    Kind(
+        "",
+        lambda value: (
+            isinstance(value, dict)
+            and SIZE.accepts(value.get("bytes"))
+            and NUMBER.accepts(value.get("latency_ns"))
+        ),
+        {
+            "type": "object",
+            "properties": {"bytes": SIZE.schema, "latency_ns": NUMBER.schema},
+            "required": ["bytes", "latency_ns"],
+        },
+    ),
+)
 TEXT_BY_NAME = Kind(
     "a mapping of names to texts",
     lambda value: isinstance(value, dict) and all(map(TEXT.accepts, value.values())),

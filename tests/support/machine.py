@@ -18,6 +18,9 @@ CACHES = runtimes.ROOT / ".runtimes/cache"
 
 
 class Machine:
+    # The tests hold every profile to the JSON Schema through this; see conftest.py.
+    after_probe = staticmethod(lambda profile: None)
+
     def __init__(self, directory, *drivers):
         self.directory = Path(directory)
         self.vendors = self.directory / "vendors"
@@ -79,7 +82,7 @@ class Machine:
                 process.kill()
         assert "Traceback" not in err, err
         if "probe" in arguments and process.returncode in (0, 1):
-            validate(self.profile)
+            self.after_probe(self.profile)
         assert expect in (None, process.returncode), f"exit {process.returncode}\n{out}{err}"
         return subprocess.CompletedProcess(arguments, process.returncode, out, err)
 
@@ -121,14 +124,6 @@ class Machine:
             with contextlib.suppress(OSError):
                 found += [int(process.name)] if mark in (process / "environ").read_bytes() else []
         return found
-
-
-def validate(profile):
-    import jsonschema
-
-    jsonschema.validate(
-        profile, json.loads((runtimes.ROOT / "data/profile.schema.json").read_text())
-    )
 
 
 def value(device, key):

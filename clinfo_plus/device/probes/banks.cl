@@ -1,5 +1,3 @@
-#define FOUR_TIMES(statement) statement statement statement statement
-
 /* Each work-item reads one word again and again, `stride` words from its neighbour's. The
    addresses wrap round after `period` work-items. */
 kernel void read_at_stride(global uint *out, volatile local uint *window, uint mask, uint stride,

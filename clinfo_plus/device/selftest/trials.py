@@ -1,12 +1,15 @@
 """Each value of the profile on trial: is it too high, too low, invented or wrongly absent?"""
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from clinfo_plus.device import faults
 from clinfo_plus.device.probes import bank_model, banks, fp64, lockstep, partial
 from clinfo_plus.device.selftest import elements, qualify, soak
 from clinfo_plus.device.selftest.verdict import first_failure, verdict
 from clinfo_plus.device.session import Session
+from clinfo_plus.device.tuning import streams, transposes
 from clinfo_plus.profile.model import Check, Findings
 
 CONTRADICTIONS = 3  # in a row, with no agreement between them, to fail a value
@@ -20,6 +23,8 @@ class Trial(NamedTuple):
 
     def checks(self, session: Session) -> list[Check]:
         """The verdicts. What is recorded as unknown claims nothing, and is not run."""
+        if not any(key in session.entry.findings for key in self.keys):
+            return []
         unknown = [key for key in self.keys if not session.entry.finding(key).known]
         judged = self.judge(session) if len(unknown) < len(self.keys) else []
         return [
@@ -135,6 +140,31 @@ def _reported(session: Session) -> list[Check]:
     ]
 
 
+def _tuned(
+    keys: Sequence[str], run: Callable[[Session, list[Any]], Iterable[Check]], session: Session
+) -> list[Check]:
+    """A tuned kernel with the profile's settings, which stand under all of `keys` but the first."""
+    settings = [session.value(key) for key in keys[1:]]
+    if None in settings:
+        return [Check(keys[0], "inconclusive", "its settings are not all recorded")]
+    try:
+        return list(run(session, settings))
+    except faults.StepError as error:
+        return [Check(keys[0], "failed", f"its settings do not work: {error}")]
+
+
+def _transpose(element: str) -> Trial:
+    def run(session: Session, settings: list[Any]) -> Iterable[Check]:
+        return transposes.checks(session.bench, element, transposes.Transpose(*settings))
+
+    keys = transposes.keys(element)
+    return Trial(f"tuned {element} transpose", keys, functools.partial(_tuned, keys, run))
+
+
+def _reduction(session: Session, settings: list[Any]) -> Iterable[Check]:
+    return streams.checks(session.bench, streams.Stream(*settings))
+
+
 GROUP_SIZE = Trial("group size", [qualify.KEY], _group_size)
 DOUBLES = Trial("doubles", fp64.KEYS, _doubles)
 REPORTED = Trial("limits", ["local_memory.bytes", "simd.preferred_multiple"], _reported)
@@ -142,4 +172,8 @@ WIDTH = Trial("SIMD width", ["simd.group_size"], _width)
 WIDTHS = Trial("SIMD widths", ["simd.group_sizes"], _widths)
 BANKS = Trial("banks", bank_model.KEYS, _banks)
 PARTIAL = Trial("partial launch", partial.KEYS, _partial)
-ALL = (GROUP_SIZE, REPORTED, WIDTH, WIDTHS, BANKS, DOUBLES, PARTIAL)
+TUNED = (
+    *map(_transpose, transposes.TOPICS),
+    Trial("tuned sum", streams.REDUCTION, functools.partial(_tuned, streams.REDUCTION, _reduction)),
+)
+ALL = (GROUP_SIZE, REPORTED, WIDTH, WIDTHS, BANKS, DOUBLES, PARTIAL, *TUNED)

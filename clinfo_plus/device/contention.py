@@ -1,0 +1,89 @@
+"""Whether a device is fit to be timed: real hardware, with no other work on it."""
+
+import os
+import statistics
+import time
+from typing import NamedTuple
+
+from clinfo_plus.device import faults, timing
+from clinfo_plus.device.bench import SPIN_FACTOR, Launch
+from clinfo_plus.device.session import Experiment, Session
+from clinfo_plus.profile.model import Finding
+from clinfo_plus.profile.protocol import Outcome
+
+# Sixteen work-items on the slowest GPUs manage about 10^7, and Oclgrind on the fastest CPU 10^6.
+LEAST_PACE = 4e6
+MAX_FOREIGN_SHARE = 0.25  # of our cores' time
+SHORTEST_WATCH = 0.15  # the kernel counts in ticks of 10 ms
+# An idle GPU starts a kernel within microseconds. A shared one ends another program's turn first.
+MAX_WAIT = 0.0005
+
+
+def is_interpreted(session: Session) -> bool:
+    return session.entry.type == "cpu" and session.stopwatch.calibration.pace < LEAST_PACE
+
+
+def timed(experiment: Experiment) -> Experiment:
+    """The experiment, refused on an interpreter, with its timings marked if the device is busy."""
+
+    def run(session: Session) -> Outcome:
+        if is_interpreted(session):
+            raise faults.StepError(faults.INTERPRETED)
+        return watched(experiment)(session)
+
+    return run
+
+
+def watched(experiment: Experiment) -> Experiment:
+    def run(session: Session) -> Outcome:
+        if session.entry.type == "cpu":
+            before = _CpuTime.now()
+            outcome = experiment(session)
+            busy = _others_ran(before)
+        else:
+            waited = _must_wait(session)
+            outcome = experiment(session)
+            busy = waited or _must_wait(session)
+        if not busy:
+            return outcome
+        return outcome._replace(findings={k: _disturbed(f) for k, f in outcome.findings.items()})
+
+    return run
+
+
+def _disturbed(finding: Finding) -> Finding:
+    """A rate or a time is still what the device gave. A size inferred from times is just wrong."""
+    if "clock" not in finding.details:
+        return finding
+    if finding.method == timing.METHOD:
+        return finding.noting(busy=True)
+    return Finding.unknown("other work disturbed the timings", busy=True)
+
+
+class _CpuTime(NamedTuple):
+    wall: float
+    everyone: float  # on the cores that we may use, with what a hypervisor stole
+    ours: float  # with the linkers that PoCL runs
+
+    @classmethod
+    def now(cls) -> "_CpuTime":
+        names = {f"cpu{number}" for number in os.sched_getaffinity(0)}
+        with open("/proc/stat") as file:
+            rows = [words for words in map(str.split, file) if words and words[0] in names]
+        user, nice, system, steal = 1, 2, 3, 8
+        ticks = sum(int(row[column]) for row in rows for column in (user, nice, system, steal))
+        return cls(time.monotonic(), ticks / os.sysconf("SC_CLK_TCK"), sum(os.times()[:4]))
+
+
+def _others_ran(before: _CpuTime) -> bool:
+    wall, everyone, ours = (now - then for now, then in zip(_CpuTime.now(), before, strict=True))
+    capacity = max(wall, SHORTEST_WATCH) * len(os.sched_getaffinity(0))
+    return everyone - ours > MAX_FOREIGN_SHARE * capacity
+
+
+def _must_wait(session: Session) -> bool:
+    bench, stopwatch = session.bench, session.stopwatch
+    kernel = bench.kernel("basic.cl", "spin_each")
+    launch = Launch(kernel, (1,), (1,), (bench.output(1), SPIN_FACTOR, 0))
+    readings = [stopwatch.read(launch) for _ in range(9)]
+    return stopwatch.clock == "device" and statistics.median(r.waiting for r in readings) > MAX_WAIT

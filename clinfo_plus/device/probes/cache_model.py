@@ -1,0 +1,73 @@
+"""From the latency at each working set to the levels of cache that clearly show."""
+
+import itertools
+import math
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+
+from clinfo_plus.profile.model import Finding
+
+KEYS = ("memory.caches", "memory.latency_ns")
+METHOD = "pointer chase"
+
+FLAT = 1.3  # the most that latency varies along a plateau
+SPAN = 1.9  # the least that size does
+# The least step between levels. Running out of address translations makes smaller ones.
+STEP = 1.8
+# A cache ends where the latency has made this share of its rise, on a logarithmic scale.
+EDGE = 0.25
+
+
+class Curve(TypedDict):
+    bytes: list[int]
+    nanoseconds: list[float]
+
+
+class Plateau(NamedTuple):
+    first: int
+    last: int
+    latency: float
+
+
+def _plateaus(sizes: list[int], times: list[float]) -> list[Plateau]:
+    """Level stretches, each a clear step above the one before. `times` never fall."""
+    found: list[Plateau] = []
+    first = 0
+    while first < len(sizes):
+        last = max(index for index, time in enumerate(times) if time <= FLAT * times[first])
+        if sizes[last] < SPAN * sizes[first]:
+            first += 1
+            continue
+        middle = math.sqrt(sizes[first] * sizes[last])
+        plateau = Plateau(first, last, float(np.interp(middle, sizes, times)))
+        if not found or plateau.latency >= STEP * found[-1].latency:
+            found.append(plateau)
+        first = last + 1
+    return found
+
+
+def infer(curve: Curve) -> dict[str, Finding]:
+    sizes = curve["bytes"]
+    # A larger ring is never quicker, so a time above a later one was disturbed.
+    times = list(itertools.accumulate(reversed(curve["nanoseconds"]), min))[::-1]
+    plateaus = _plateaus(sizes, times)
+    caches = []
+    for plateau, after in itertools.zip_longest(plateaus, plateaus[1:]):
+        beyond = after.latency if after else times[-1]
+        if beyond >= STEP * plateau.latency:
+            edge = plateau.latency * (beyond / plateau.latency) ** EDGE
+            size = math.exp(np.interp(math.log(edge), np.log(times), np.log(sizes)))
+            caches.append({"bytes": _rounded(size), "latency_ns": float(f"{plateau.latency:.3g}")})
+    if not caches:
+        return dict.fromkeys(KEYS, Finding.unknown("the latency showed no clear step"))
+    latency = Finding.measured(float(f"{times[-1]:.3g}"), METHOD, bytes=sizes[-1])
+    if times[-1] > FLAT * np.interp(sizes[-1] / 2, sizes, times):
+        latency = Finding.unknown(f"the latency was still rising at {sizes[-1] >> 20} MiB")
+    return {KEYS[0]: Finding.measured(caches, METHOD), KEYS[1]: latency}
+
+
+def _rounded(size: float) -> int:
+    """To the nearest of 4, 5, 6 or 7 times a power of two, which is as well as we can tell."""
+    unit = 1 << max(int(size).bit_length() - 3, 0)
+    return round(size / unit) * unit

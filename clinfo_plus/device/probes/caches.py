@@ -1,0 +1,80 @@
+"""Caches, by pointer chasing.
+
+One work-item follows a ring of cache lines in random order, which no prefetcher can foresee. The
+time for a step stays level while the ring fits in a cache and rises when it does not. We double
+the ring's size, then look more closely wherever the time rose.
+"""
+
+import itertools
+import math
+
+import numpy as np
+
+from clinfo_plus.device.bench import MAX_LOOP, Launch, expect, round_up
+from clinfo_plus.device.probes.cache_model import Curve, infer
+from clinfo_plus.device.session import Session
+from clinfo_plus.device.tuning.arena import arena_of
+from clinfo_plus.profile.protocol import Outcome
+
+SMALLEST, LARGEST = 4 << 10, 128 << 20
+STEPS = 64  # in a round of the kernel's loop
+LAUNCH_SECONDS, WARMING_SECONDS = 0.003, 0.03
+REPEATS = 5
+RISE = 1.2  # between two sizes, to look between them
+FINEST = 1.1  # the ratio of the closest sizes
+
+
+class _Chaser:
+    def __init__(self, session: Session) -> None:
+        self._bench, self._stopwatch = session.bench, session.stopwatch
+        self._link = self._bench.kernel("probes/caches.cl", "link_ring")
+        self._chase = self._bench.kernel("probes/caches.cl", "chase")
+        self._ring = arena_of(self._bench).target
+        self._line = min(max(int(self._bench.device.global_mem_cacheline_size), 64), 128)
+
+    def nanoseconds(self, size: int) -> float:
+        bench, count = self._bench, size // self._line
+        order = bench.random.permutation(count).astype(np.uint32) * np.uint32(self._line // 4)
+        group = bench.group_for(self._link, 64)
+        items = round_up(count, group)
+        bench.run(self._link, (items,), (group,), bench.upload(order), count, self._ring)
+        place, taken = bench.upload(order[:1]), 0
+
+        def chase(seconds: float, each: float) -> float:
+            """The time for a step, from a launch sized to take `seconds` at `each` a step."""
+            nonlocal taken
+            rounds = min(max(int(seconds / each / STEPS), 1), MAX_LOOP)
+            taken += rounds * STEPS
+            launch = Launch(self._chase, (1,), (1,), (self._ring, place, rounds))
+            return self._stopwatch.once(launch) / (rounds * STEPS)
+
+        each = chase(LAUNCH_SECONDS, 1e-6)
+        # One whole lap leaves the caches as every later lap will find them.
+        while taken < count:
+            each = chase(min(WARMING_SECONDS, (count - taken + STEPS) * each), each)
+        for _ in range(REPEATS):
+            each = min(each, chase(LAUNCH_SECONDS, each))
+        expect(bench.read(place), [order[taken % count]], "the pointer chase")
+        return each * 1e9
+
+
+def measure(session: Session) -> Curve:
+    chaser = _Chaser(session)
+    largest = min(LARGEST, 4 * arena_of(session.bench).words)
+    sizes = [SMALLEST << power for power in range((largest // SMALLEST).bit_length())]
+    times: dict[int, float] = {}
+    deadline = session.deadline(6)
+    while sizes:
+        times.update({size: chaser.nanoseconds(size) for size in sizes})
+        sizes = [
+            round(math.sqrt(low * high) / 128) * 128
+            for low, high in itertools.pairwise(sorted(times))
+            if times[high] > RISE * times[low] and high > FINEST * low and not deadline.passed
+        ]
+    return {"bytes": sorted(times), "nanoseconds": [times[size] for size in sorted(times)]}
+
+
+def run(session: Session) -> Outcome:
+    curve = measure(session)
+    findings = {key: f.noting(clock=session.stopwatch.clock) for key, f in infer(curve).items()}
+    return Outcome(findings, samples=curve)

@@ -1,0 +1,153 @@
+"""Is native_* good enough?
+
+The specification bounds the error of each ordinary function and says nothing of its native form.
+We hold both against doubles on the host over a fixed set of arguments, try the special values,
+and time a loop of each.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyopencl as cl
+
+from clinfo_plus.device import contention, faults
+from clinfo_plus.device.bench import MAX_LOOP, Array, Bench, Launch
+from clinfo_plus.device.session import Session
+from clinfo_plus.device.timing import figure
+from clinfo_plus.profile.model import Finding
+from clinfo_plus.profile.protocol import Outcome
+
+METHOD = "comparison with doubles"
+GROUP = 64
+ARGUMENTS, ARGUMENTS_IF_INTERPRETED = 1 << 16, 1 << 10
+SPECIALS = {"denormal": [1e-40], "zero": [0.0, -0.0], "infinity": [np.inf, -np.inf]}
+STEP = 2.0**-15  # exact in a float between 1 and 4
+LOOP_TOLERANCE = 0.02
+
+
+class Function(NamedTuple):
+    exact: Callable[[Array, Array], Array]
+    low: float
+    high: float  # a positive range is sampled evenly in its logarithm
+    limit: float  # the specification's, in ulp
+    embedded_limit: float
+    parameters: str = "x"
+
+
+_WIDE = 2.0**-20, 2.0**20
+FUNCTIONS = {
+    "rsqrt": Function(lambda x, _: 1 / np.sqrt(x), *_WIDE, 2, 4),
+    "sqrt": Function(lambda x, _: np.sqrt(x), *_WIDE, 3, 4),
+    "recip": Function(lambda x, _: 1 / x, *_WIDE, 2.5, 3),
+    "divide": Function(np.divide, *_WIDE, 2.5, 3, "x,y"),
+    "sin": Function(lambda x, _: np.sin(x), -np.pi, np.pi, 4, 4),
+    "cos": Function(lambda x, _: np.cos(x), -np.pi, np.pi, 4, 4),
+    "exp": Function(lambda x, _: np.exp(x), -10, 10, 3, 4),
+    "log": Function(lambda x, _: np.log(x), *_WIDE, 3, 4),
+}
+
+
+def keys(name: str) -> list[str]:
+    return [f"math.{name}.{part}" for part in ("ulp", "conforms", "native_ulp", "native_speedup")]
+
+
+def ulp_errors(found: Array, exact: Array) -> Array:
+    """In units of the gap between the two floats that enclose each exact answer."""
+    _, exponents = np.frexp(exact)
+    return np.asarray(np.abs(found - exact) / np.ldexp(1.0, np.maximum(exponents - 24, -149)))
+
+
+def fate(found: Array, exact: Array, if_flushed: Array) -> str:
+    """What became of some special arguments."""
+
+    def matches(wanted: Array) -> bool:
+        close = np.isclose(found, wanted, rtol=1e-3, atol=0, equal_nan=True)
+        return bool(np.all(close & (np.isnan(wanted) | (np.signbit(found) == np.signbit(wanted)))))
+
+    if matches(exact):
+        return "right"
+    if matches(if_flushed):
+        return "flushed to zero"
+    return f"gives {', '.join(f'{x:g}' for x in found)} for {', '.join(f'{x:g}' for x in exact)}"
+
+
+class _Experiment:
+    def __init__(self, bench: Bench, name: str) -> None:
+        self._bench, self.function = bench, FUNCTIONS[name]
+        call = f"{name}({self.function.parameters})"
+        options = f"-DORDINARY={call} -DNATIVE=native_{call}"
+        self._kernel = bench.kernel("probes/functions.cl", "evaluate", options)
+        self._group = bench.group_for(self._kernel, GROUP)
+
+    def launch(self, buffers: tuple[cl.Buffer, ...], native: bool, rounds: int) -> Launch:
+        arguments = (*buffers, int(native), rounds, np.float32(STEP))
+        return Launch(self._kernel, (buffers[0].size // 4,), (self._group,), arguments)
+
+    def buffers(self, x: Array, y: Array) -> tuple[cl.Buffer, ...]:
+        return self._bench.upload(x), self._bench.upload(y), self._bench.output(len(x))
+
+    def evaluate(self, x: Array, y: Array, native: bool, rounds: int = 1) -> Array:
+        buffers = self.buffers(x, y)
+        self._bench.enqueue(self.launch(buffers, native, rounds))
+        return self._bench.read(buffers[2], np.float32)
+
+    def exact(self, x: Array, y: Array) -> Array:
+        return self.function.exact(x.astype(np.float64), y.astype(np.float64))
+
+    def accuracy(self, count: int, native: bool) -> Finding:
+        # Seeded, so that every probe of a device finds the same worst case.
+        shares = np.random.default_rng(0).random((2, count))
+        low, high = self.function.low, self.function.high
+        spread = low * (high / low) ** shares if low > 0 else low + (high - low) * shares
+        x, y = spread.astype(np.float32)
+        found, exact = self.evaluate(x, y, native), self.exact(x, y)
+        if not np.allclose(found, exact, rtol=0.1, atol=0.1):
+            return Finding.unknown("its answers are not even near the right ones")
+        details: dict[str, Any] = {"range": [figure(low), figure(high)], "arguments": count}
+        # Near a zero of the function, a tiny error is a great many ulp.
+        if np.any(exact < 0):
+            details["absolute_error"] = figure(np.abs(found - exact).max())
+        worst = figure(round(ulp_errors(found, exact).max(), 2))
+        return Finding.measured(worst, METHOD, **details, **self._specials(native))
+
+    def _specials(self, native: bool) -> dict[str, str]:
+        fates = {}
+        for name, values in SPECIALS.items():
+            x, y = np.resize(np.array(values, np.float32), GROUP), np.full(GROUP, 2, np.float32)
+            flushed = x * 0 if name == "denormal" else x
+            answers = self.evaluate(x, y, native), self.exact(x, y), self.exact(flushed, y)
+            fates[name] = fate(*(row[: len(values)].astype(np.float32) for row in answers))
+        return fates
+
+
+def _speedup(session: Session, experiment: _Experiment) -> Finding:
+    bench, stopwatch = session.bench, session.stopwatch
+    starts = 1 + np.arange(GROUP, dtype=np.float32) / GROUP
+    x = np.tile(starts, bench.compute_units * (4 if session.entry.type == "cpu" else 32))
+    buffers = experiment.buffers(x, x)
+    rounds = stopwatch.size(lambda n: experiment.launch(buffers, False, n), 4, MAX_LOOP // 2, 0.001)
+    arguments = starts + STEP * np.arange(4 * rounds - 3)[:, None]
+    terms = experiment.exact(arguments, starts)
+    for native in (False, True):
+        errors = experiment.evaluate(x, x, native, rounds).reshape(-1, GROUP) - terms.sum(axis=0)
+        if not np.all(np.abs(errors) <= LOOP_TOLERANCE * np.abs(terms).sum(axis=0)):
+            return Finding.unknown("a loop of it gave wrong sums, so its time means nothing")
+    launches = {native: experiment.launch(buffers, native, rounds) for native in (False, True)}
+    ordinary, quick = stopwatch.compare(launches, 7).values()
+    return quick.finding(round(ordinary.seconds / quick.seconds, 2))
+
+
+def run(name: str, session: Session) -> Outcome:
+    experiment, interpreted = _Experiment(session.bench, name), contention.is_interpreted(session)
+    count = ARGUMENTS_IF_INTERPRETED if interpreted else ARGUMENTS
+    with np.errstate(all="ignore"):
+        ordinary, native = experiment.accuracy(count, False), experiment.accuracy(count, True)
+    speedup = Finding.unknown(faults.INTERPRETED) if interpreted else _speedup(session, experiment)
+    embedded = "EMBEDDED" in session.bench.device.profile
+    limit = experiment.function.embedded_limit if embedded else experiment.function.limit
+    conforms = ordinary
+    if ordinary.known:
+        reason = f"the specification allows {limit} ulp" if ordinary.value > limit else None
+        conforms = Finding.measured(not reason, METHOD, reason, limit=limit)
+    return Outcome(dict(zip(keys(name), (ordinary, conforms, native, speedup), strict=True)))

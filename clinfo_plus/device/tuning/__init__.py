@@ -1,0 +1,1 @@
+"""Kernels that run at the speed of memory, and the search for their settings."""

@@ -1,0 +1,62 @@
+"""Two arrays well past the last cache, filled and checked on the device itself."""
+
+import functools
+
+import numpy as np
+import pyopencl as cl
+
+from clinfo_plus.device import faults
+from clinfo_plus.device.bench import Bench, Launch, round_up
+
+# Each array. Memory that is shared with the host is the host's too.
+MOST_BYTES, MOST_SHARED_BYTES = 896 << 20, 224 << 20
+ODD = 2654435761
+PERIOD = 65521
+SHARE = 1024
+
+
+class Arena:
+    def __init__(self, bench: Bench) -> None:
+        self._bench, device = bench, bench.device
+        self._on_cpu = bool(device.type & cl.device_type.CPU)
+        most = MOST_SHARED_BYTES if self._on_cpu or device.host_unified_memory else MOST_BYTES
+        self.words: int = min(most, device.global_mem_size // 10, device.max_mem_alloc_size) // 4
+        if self.words < 1 << 20:
+            raise faults.StepError("the device has too little memory to be timed")
+        self.source = cl.Buffer(bench.context, cl.mem_flags.READ_WRITE, 4 * self.words)
+        self.target = cl.Buffer(bench.context, cl.mem_flags.READ_WRITE, 4 * self.words)
+        self._run("fill", self.source, self.words, ODD, 0)
+
+    def _run(self, name: str, buffer: cl.Buffer, count: int, *arguments: object) -> None:
+        kernel = self._bench.kernel("tuning/arena.cl", name, f"-DPERIOD={PERIOD}")
+        group = 1 if self._on_cpu else self._bench.group_for(kernel, 256)
+        items = round_up(count, SHARE * group) // SHARE
+        self._bench.run(kernel, (items,), (group,), buffer, count, SHARE, *arguments)
+
+    def expect_moved(self, launch: Launch, rows: int, columns: int, element_bytes: int = 4) -> None:
+        """Run `launch`, which should transpose the source into the target, or copy one row."""
+        count = rows * columns * element_bytes // 4
+        self._run("fill", self.target, count, 0, 0)
+        self._bench.enqueue(launch)
+        counts = self._bench.upload(np.zeros(count // SHARE + 257, np.uint32))
+        self._run("count_right", self.target, count, ODD, rows, columns, element_bytes // 8, counts)
+        if self._bench.read(counts).sum() != count:
+            raise faults.StepError("the kernel moved data wrongly, so its time means nothing")
+
+    @staticmethod
+    def source_sum(count: int) -> int:
+        return count * (count - 1) // 2 * ODD % 2**32
+
+    def fill_target_with_floats(self) -> None:
+        """Small whole numbers that average 1/16: every partial sum is exact, and a gap shows."""
+        self._run("fill", self.target, self.words, ODD, 1)
+
+    @staticmethod
+    def target_sum(count: int) -> int:
+        places = np.arange(PERIOD, dtype=np.uint32)
+        values = (places * np.uint32(ODD) >> 30).astype(np.int64) - places % 2
+        values -= places % 16 != 0
+        return int(count // PERIOD * values.sum() + values[: count % PERIOD].sum())
+
+
+arena_of = functools.cache(Arena)

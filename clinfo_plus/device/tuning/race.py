@@ -1,0 +1,84 @@
+"""A short search among settings of one kernel."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+import pyopencl as cl
+
+from clinfo_plus.device import faults
+from clinfo_plus.device.selftest.verdict import first_failure
+from clinfo_plus.device.session import Session
+from clinfo_plus.device.timing import LONGEST_LAUNCH, Action
+from clinfo_plus.device.tuning.arena import arena_of
+from clinfo_plus.profile.model import Check, Finding
+from clinfo_plus.profile.protocol import Outcome
+
+Settings = TypeVar("Settings", bound=tuple[object, ...])
+
+# Shares of the arena. Each launch shows whether the next would take too long.
+LADDER = (1 / 256, 1 / 32, 1 / 4, 1 / 2, 1)
+HEAT_SECONDS = 0.05
+TIE = 1.005  # within this the earlier settings win, so that the choice is steady
+
+
+class Job(NamedTuple):
+    action: Action
+    moved: int  # bytes read and written
+    verify: Callable[[], None]  # runs the action, and raises StepError if it went wrong
+
+
+@dataclass(frozen=True)
+class Winner(Generic[Settings]):
+    settings: Settings
+    rate: Finding
+    field: dict[str, float | str]  # each entrant's GB/s, or why it dropped out
+
+    def outcome(self, keys: Sequence[str], checks: Sequence[Check]) -> Outcome:
+        """The rate and the settings under `keys`, if the self-test's `checks` of them passed."""
+        if flaw := first_failure(checks):
+            raise faults.StepError(flaw)
+        findings = [self.rate, *(Finding.measured(value, "search") for value in self.settings)]
+        return Outcome(dict(zip(keys, findings, strict=True)), checks, self.field)
+
+
+def race(
+    session: Session, entrants: Sequence[Settings], job_for: Callable[[Settings, int], Job]
+) -> Winner[Settings]:
+    """The fastest settings that give right answers. `job_for` is told how many words to use."""
+    stopwatch, jobs, rates = session.stopwatch, {}, {}
+    field: dict[str, float | str] = {}
+    for settings in entrants:
+        try:
+            job, seconds = _largest(session, settings, job_for)
+            job.verify()
+        except (faults.StepError, cl.Error) as error:
+            if faults.is_passing(error):
+                raise
+            field[str(settings)] = faults.describe(error)
+            continue
+        rounds = min(max(int(HEAT_SECONDS / seconds), 2), 9)
+        jobs[settings] = job
+        rates[settings] = job.moved / stopwatch.sweep({0: job.action}, rounds)[0]
+        field[str(settings)] = round(rates[settings] / 1e9, 1)
+    if not jobs:
+        raise faults.StepError(str(next(iter(field.values()), "no settings fit the device")))
+    best = next(settings for settings in jobs if rates[settings] * TIE >= max(rates.values()))
+    rate = stopwatch.steady(jobs[best].action).giga_rate(jobs[best].moved)
+    return Winner(best, rate.noting(bytes=jobs[best].moved), field)
+
+
+def _largest(
+    session: Session, settings: Settings, job_for: Callable[[Settings, int], Job]
+) -> tuple[Job, float]:
+    words = arena_of(session.bench).words
+    for share, following in itertools.pairwise((*LADDER, 0)):
+        job = job_for(settings, int(words * share))
+        seconds = session.stopwatch.once(job.action)
+        if seconds * following / share > LONGEST_LAUNCH:
+            # That may have been the compiler, or the first touch of the memory.
+            seconds = session.stopwatch.once(job.action)
+            if seconds * following / share > LONGEST_LAUNCH:
+                break
+    return job, seconds
