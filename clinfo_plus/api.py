@@ -1,13 +1,25 @@
 """The profile, for Python programs."""
 
+import operator
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from clinfo_plus import topics
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile import document, layout, query
 from clinfo_plus.profile.model import Entry, Survey
+
+# Enough to fill any SIMD group several times, and few enough for kernels with many registers.
+_USUAL_GROUP = 256
+
+
+class LiveDevice(Protocol):
+    """A pyopencl.Device, which this module must not import."""
+
+    @property
+    def int_ptr(self) -> int: ...
 
 
 class Device(topics.Topic):
@@ -32,6 +44,11 @@ class Device(topics.Topic):
     local_memory: topics.LocalMemory
     fp64: topics.Fp64
     launch: topics.Launch
+    math: topics.Math
+    memory: topics.Memory
+    compute: topics.Compute
+    transpose: topics.Transposes
+    reduction: topics.Reduction
     selftest: topics.Selftest
 
     _entry: Entry
@@ -52,6 +69,33 @@ class Device(topics.Topic):
         query.check_key(key)
         return document.evidence_of(self._entry.finding(key))
 
+    def launch_sizes(self, items: int | Sequence[int]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The global and local sizes for `items` in one to three dimensions, in whole groups.
+
+        The global size is padded, so the kernel must let the work-items beyond `items` idle.
+        """
+        counts = [*map(operator.index, items if isinstance(items, Sequence) else [items])]
+        if not 1 <= len(counts) <= 3 or min(counts) < 1:
+            raise ValueError(f"items should be one to three counts above 0, not {items!r}")
+        limit = self.launch.max_group_size or 1
+        multiple = self.simd.group_size or 1
+        size = min(limit, _USUAL_GROUP)
+        size = size // multiple * multiple or size
+        local = [size, 1, 1]
+        if len(counts) > 1 and (best := self.launch.best_shape) and best[0] * best[-1] <= limit:
+            local[:2] = best[0], best[-1]
+        # A group much wider than the work would mostly idle: spend its work-items on the next side.
+        while local[0] % (2 * multiple) == 0 and local[0] >= 2 * counts[0]:
+            local[:2] = local[0] // 2, local[1] * 2
+        sides = list(zip(counts, local, strict=False))
+        return tuple(-(-n // side) * side for n, side in sides), tuple(side for _, side in sides)
+
+    def build_options(self) -> list[str]:
+        """A -D option for each known value, as `clinfo-plus export options` gives them."""
+        from clinfo_plus.formats.builds import option_list
+
+        return option_list(self._entry)
+
 
 class Profile:
     """What `load` returns. `devices` has every device, whatever its status."""
@@ -66,11 +110,16 @@ class Profile:
     def __repr__(self) -> str:
         return f"<clinfo_plus.Profile {self.path}>"
 
-    def device(self, which: str | int | None = None) -> Device:
+    def device(self, which: str | int | LiveDevice | None = None) -> Device:
         """A valid device: the first that an id, index, type or part of a name fits, or the default.
 
+        Given a pyopencl.Device, it is that one, or StaleProfileError if its driver has changed.
         Raises NotFoundError if there is none such, and DeviceError if it is not valid.
         """
+        if hasattr(which, "int_ptr"):
+            from clinfo_plus.live import entry_for
+
+            return Device(query.trusted(entry_for(self._survey, which)))
         return Device(query.trusted(query.one(self._survey, None if which is None else str(which))))
 
 

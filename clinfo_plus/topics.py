@@ -4,6 +4,7 @@ Values come from the table of fields. The annotations here are for editors and t
 a test holds them to that table. None means that there is no value; `Device.evidence` says why.
 """
 
+import builtins
 from typing import TYPE_CHECKING, Any
 
 from clinfo_plus.profile import query
@@ -43,7 +44,21 @@ class Simd(Topic):
     preferred_multiple: int | None
 
 
+class Padding(Topic):
+    float: int | None
+    double: int | None
+    float4: int | None
+
+
+class ConflictSlowdown(Topic):
+    float: builtins.float | None
+    double: builtins.float | None
+    float4: builtins.float | None
+
+
 class LocalMemory(Topic):
+    padding: Padding
+    conflict_slowdown: ConflictSlowdown
     bytes: int | None
     banks: int | None
     bank_bytes: int | None
@@ -59,6 +74,63 @@ class Launch(Topic):
     partial_options: str | None
     awkward_slowdown: float | None
     max_group_size: int | None
+    best_shape: list[int] | None
+    latency_us: float | None
+    watchdog: bool | None
+
+
+class Function(Topic):
+    ulp: float | None
+    conforms: bool | None
+    native_ulp: float | None
+    native_speedup: float | None
+
+
+class Math(Topic):
+    rsqrt: Function
+    sqrt: Function
+    recip: Function
+    divide: Function
+    sin: Function
+    cos: Function
+    exp: Function
+    log: Function
+    fma_fused: bool | None
+
+
+class Memory(Topic):
+    copy_gbps: float | None
+    read_gbps: float | None
+    upload_gbps: float | None
+    download_gbps: float | None
+    caches: list[dict[str, float]] | None
+    latency_ns: float | None
+
+
+class Compute(Topic):
+    fp32_gflops: float | None
+    fp64_gflops: float | None
+
+
+class Transpose(Topic):
+    gbps: float | None
+    kernel: str | None
+    tile_rows: int | None
+    tile_columns: int | None
+    group_size: int | None
+    vector: int | None
+    padding: int | None
+
+
+class Transposes(Transpose):
+    double: Transpose
+
+
+class Reduction(Topic):
+    gbps: float | None
+    group_size: int | None
+    vector: int | None
+    per_item: int | None
 
 
 class Reported(Topic):

@@ -30,3 +30,8 @@
 #overrides:
 #  nvidia-h200:
 #    launch.max_group_size: 128
+
+# Exports that the daemon keeps current, by format. The service may write only beside the profile,
+# so give a bare name, and link to the file in /var/lib/clinfo-plus from where it is wanted.
+#exports:
+#  prometheus: clinfo-plus.prom

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from clinfo_plus.profile.layout import EXPORT_FORMATS
 from clinfo_plus.version import VERSION
 
 
@@ -51,6 +52,7 @@ COMMANDS = {
         "print one value",
         [_KEY, _DEVICE, _option("--default", metavar="V", help="print V if there is no value")],
     ),
+    "explain": Command("say what a value means and how it was found", [_KEY, _DEVICE]),
     "selftest": Command(
         "hold the profile against the hardware",
         [
@@ -61,12 +63,31 @@ COMMANDS = {
     ),
     "status": Command("say whether the profile is there, current and valid", [_JSON]),
     "doctor": Command("explain a missing device, and give the mend", [_JSON]),
+    "export": Command(
+        "print the profile for a shell, a build or a monitor",
+        [
+            _option("format", metavar="FORMAT", choices=EXPORT_FORMATS, help="one of %(choices)s"),
+            _DEVICE,
+        ],
+    ),
+    "compare": Command(
+        "show what changed between two profiles, or the odd ones out among many",
+        [
+            _option("files", metavar="FILE", nargs="*", help="with none, the last change here"),
+            _JSON,
+        ],
+    ),
+    "report": Command(
+        "write one HTML page with plots",
+        [_option("-o", "--output", metavar="FILE", help="where to write it, if not to stdout")],
+    ),
     "daemon": Command("keep the profile current, in the foreground"),
 }
 
 _EXITS = (
-    "exit codes: 0 done; 1 a driver, device or self-test failed; 2 bad usage, configuration or "
-    "profile; 3 no profile yet; 4 stale profile; 5 no such device, key or value; 6 locked"
+    "exit codes: 0 done; 1 a driver, device or self-test failed, or profiles differ; 2 bad usage, "
+    "configuration or profile; 3 no profile yet; 4 stale profile; "
+    "5 no such device, key or value; 6 locked"
 )
 
 

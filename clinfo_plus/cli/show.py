@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from clinfo_plus.cli import output
-from clinfo_plus.formats.text import spell
+from clinfo_plus.formats import evidence
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile import document, query
 from clinfo_plus.profile.fields import VALUES
-from clinfo_plus.profile.model import Entry, Finding
+from clinfo_plus.profile.model import Entry
 from clinfo_plus.service import health
 
 
@@ -40,19 +40,15 @@ def _show(entry: Entry, *, default: bool) -> None:
     output.say(verdict)
     output.say()
     rows = [
-        (key, tables.cell(entry, key), field.unit if entry.value(key) else "", _evidence(finding))
+        (
+            key,
+            evidence.worded(finding),
+            field.unit if entry.value(key) else "",
+            evidence.in_brief(finding),
+        )
         for key, field in VALUES.items()
         if (finding := entry.findings.get(key))
     ]
     if rows and entry.status == "valid":
         tables.draw(("Key", "Value", "Unit", "Evidence"), rows)
         output.say()
-
-
-def _evidence(finding: Finding) -> str:
-    parts = [finding.method or ("" if finding.source == "unknown" else finding.source)]
-    if finding.disputed:
-        parts.append(f"the driver says {spell(finding.details['reported'])}")
-    if finding.details.get("busy"):
-        parts.append("the device was busy")
-    return "; ".join(filter(None, [*parts, finding.reason]))

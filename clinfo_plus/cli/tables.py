@@ -9,7 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from clinfo_plus.formats.text import printable, spell
+from clinfo_plus.formats.evidence import worded
+from clinfo_plus.formats.text import printable
 from clinfo_plus.profile.model import Entry
 
 _COLOURS = {
@@ -34,12 +35,17 @@ def draw(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(*lines, sep="\n")
 
 
-def cell(entry: Entry, key: str) -> str:
-    """A value for people. `none` was shown to be absent; `unknown` could not be told."""
-    finding = entry.finding(key)
-    if finding.value is None:
-        return "none" if finding.known else "unknown"
-    return spell(finding.value)
+def bars(headings: Sequence[str], points: Sequence[tuple[str, float]]) -> None:
+    room = min(shutil.get_terminal_size().columns, 100) - max(len(label) for label, _ in points)
+    room = max(10, min(50, room - len("".join(headings)) - 8))
+    top = max(value for _, value in points) or 1
+    block = "█" if sys.stdout.encoding.lower().startswith("utf") else "#"
+    rows = ((label, f"{value:.4g}", block * round(room * value / top)) for label, value in points)
+    draw((*headings, ""), rows)
+
+
+def _cell(entry: Entry, key: str) -> str:
+    return worded(entry.finding(key))
 
 
 def state(entry: Entry) -> str:
@@ -56,10 +62,10 @@ def summarise(devices: Iterable[Entry]) -> None:
 def _headline(entry: Entry) -> list[str]:
     if state(entry) != "valid":
         return [entry.id, state(entry)]
-    banks = cell(entry, "local_memory.banks")
+    banks = _cell(entry, "local_memory.banks")
     if entry.value("local_memory.bank_bytes"):
         banks += f" × {entry.value('local_memory.bank_bytes')} B"
     rest = (
-        cell(entry, key) for key in ("fp64.extension", "launch.partial", "launch.max_group_size")
+        _cell(entry, key) for key in ("fp64.extension", "launch.partial", "launch.max_group_size")
     )
-    return [entry.id, "valid", cell(entry, "simd.group_size"), banks, *rest]
+    return [entry.id, "valid", _cell(entry, "simd.group_size"), banks, *rest]

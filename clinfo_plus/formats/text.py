@@ -17,3 +17,7 @@ def spell(value: Any) -> str:
     if isinstance(value, dict):
         return ":".join(spell(value[name]) for name in sorted(value))
     return str(value)
+
+
+def size_of(count: int) -> str:
+    return f"{count / 2**20:.4g} MiB" if count >= 2**20 else f"{count / 2**10:.4g} KiB"

@@ -18,6 +18,7 @@ class Config(NamedTuple):
     default_device: str | None = None
     expect: Mapping[str, int] = EMPTY
     overrides: Mapping[str, Mapping[str, Any]] = EMPTY
+    exports: Mapping[str, str] = EMPTY
 
     def driver_environment(self) -> dict[str, str]:
         return {**os.environ, **self.environment}

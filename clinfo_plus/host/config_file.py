@@ -43,6 +43,7 @@ class _File:
             "default_device": self._text,
             "expect": lambda value, at: self._each(value, at, self._count),
             "overrides": lambda value, at: self._each(value, at, self._overrides),
+            "exports": lambda value, at: self._each(value, at, self._export),
         }
 
         def setting(value: Any, at: KeyPath) -> Any:
@@ -90,6 +91,12 @@ class _File:
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", str(at[-1])):
             self._refuse(at, f"{at[-1]!r} is not a variable's name. Write `NAME: value`.")
         return self._text(value, at)
+
+    def _export(self, value: Any, at: KeyPath) -> str:
+        if at[-1] not in layout.EXPORT_FORMATS:
+            hint = did_you_mean(str(at[-1]), layout.EXPORT_FORMATS)
+            self._refuse(at, f"there is no format {at[-1]!r}. {hint}")
+        return self._text(value, at).strip() or self._expected(at, "a file's name", value)
 
     def _selectors(self, value: Any, at: KeyPath) -> tuple[str, ...]:
         if isinstance(value, list):

@@ -5,6 +5,7 @@ from clinfo_plus.profile.kinds import COUNT, FLAG, SIZE, TEXT, TEXT_BY_NAME, TEX
 
 DEVICE_TYPES = ("gpu", "cpu", "accelerator", "custom")
 DEPTHS = ("quick", "full")
+EXPORT_FORMATS = ("json", "sh", "make", "cmake", "header", "options", "prometheus")
 
 HEAD = (
     Field("schema", SIZE, "The version of this format.", required=True),

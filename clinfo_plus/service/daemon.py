@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
 from clinfo_plus.errors import Error
 from clinfo_plus.host import config, discovery, dpkg, fingerprint, libraries, paths
@@ -19,6 +19,9 @@ POLL_SECONDS = 0.5
 DPKG_PATIENCE = 1800
 LONGEST_BACKOFF = 6 * 3600
 
+# Brings the configured exports up to date, and gives what went wrong.
+Exporter = Callable[[Mapping[str, str], Store, Survey], Iterable[str]]
+
 
 class _InterruptedError(Exception):
     """The probe must give way."""
@@ -26,12 +29,18 @@ class _InterruptedError(Exception):
 
 class Daemon(Watcher):
     def __init__(
-        self, store: Store, configuration: str | None, signals: Signals, log: Callable[[str], None]
+        self,
+        store: Store,
+        configuration: str | None,
+        signals: Signals,
+        log: Callable[[str], None],
+        export: Exporter,
     ) -> None:
         self._store, self._configuration = store, configuration
-        self._signals, self._log = signals, log
+        self._signals, self._log, self._export = signals, log, export
         self._config = config.load(configuration)
         self._config_error: str | None = None
+        self._export_errors: list[str] = []
         self._survey = Survey()
         self._subject: str | None = None
         self._failures = 0
@@ -91,6 +100,10 @@ class Daemon(Watcher):
         self._survey = report.survey
         if report.written:
             self._tell(report)
+        errors = list(self._export(self._config.exports, self._store, report.survey))
+        for message in errors if errors != self._export_errors else ():
+            self._log(message)
+        self._export_errors = errors
         return [*report.setbacks, *health.unfinished(report.survey, self._config.depth)]
 
     def _tell(self, report: Report) -> None:

@@ -7,3 +7,4 @@ default_device: gpu
 expect: {gpu: 8}
 overrides:
   nvidia-h200: {launch.max_group_size: 128}
+exports: {prometheus: clinfo-plus.prom}

@@ -50,18 +50,19 @@ def race(
     stopwatch, jobs, rates = session.stopwatch, {}, {}
     field: dict[str, float | str] = {}
     for settings in entrants:
+        label = " ".join(map(str, settings))
         try:
             job, seconds = _largest(session, settings, job_for)
             job.verify()
         except (faults.StepError, cl.Error) as error:
             if faults.is_passing(error):
                 raise
-            field[str(settings)] = faults.describe(error)
+            field[label] = faults.describe(error)
             continue
         rounds = min(max(int(HEAT_SECONDS / seconds), 2), 9)
         jobs[settings] = job
         rates[settings] = job.moved / stopwatch.sweep({0: job.action}, rounds)[0]
-        field[str(settings)] = round(rates[settings] / 1e9, 1)
+        field[label] = round(rates[settings] / 1e9, 1)
     if not jobs:
         raise faults.StepError(str(next(iter(field.values()), "no settings fit the device")))
     best = next(settings for settings in jobs if rates[settings] * TIE >= max(rates.values()))

@@ -1,0 +1,37 @@
+"""clinfo-plus explain"""
+
+import shutil
+import textwrap
+from argparse import Namespace
+
+from clinfo_plus.cli import output, tables
+from clinfo_plus.formats import curves, evidence
+from clinfo_plus.host.locate import locate
+from clinfo_plus.profile import query
+from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.model import Finding
+
+_MOST_BARS = 40
+
+
+def run(options: Namespace) -> int:
+    found, key = locate(options.profile), options.key
+    entry = query.trusted(query.one(found.current(), options.device))
+    value = query.lookup(entry, key)
+    field = query.KEYS[key]
+    finding = entry.finding(key) if key in VALUES else Finding.reported(value)
+    unit = field.unit if value is not None else ""
+    output.say(f"{key} of {entry.id}: {evidence.worded(finding)} {unit}".strip())
+    account = evidence.in_full(finding) if key in VALUES else {}
+    width = min(shutil.get_terminal_size().columns, 100)
+    for heading, text in {"Meaning": field.meaning, **account, "Use": field.use}.items():
+        if text:
+            output.say()
+            for line in textwrap.wrap(f"{heading}: {text}", width, subsequent_indent="  "):
+                output.say(line)
+    for curve in curves.behind(key, found.store.read_samples().get(entry.id, {})):
+        output.say()
+        output.say(curve.title)
+        points = list(zip(curve.labels, curve.values, strict=True))
+        tables.bars((curve.across, curve.unit), points[:: 8 if len(points) > _MOST_BARS else 1])
+    return 0

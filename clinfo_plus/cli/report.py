@@ -1,0 +1,40 @@
+"""clinfo-plus report"""
+
+import importlib.util
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from clinfo_plus.cli import output
+from clinfo_plus.errors import InputError
+from clinfo_plus.formats import report
+from clinfo_plus.host.locate import locate
+from clinfo_plus.service import health
+
+
+def run(options: Namespace) -> int:
+    """A stale profile is still reported, with a warning and exit 4."""
+    if options.output is None and sys.stdout.isatty():
+        raise InputError("a report is an HTML page. Name a file for it: -o report.html")
+    found = locate(options.profile)
+    problems = [f"This profile is stale: {found.stale}."] if found.stale else []
+    problems += health.problems(found.survey, {})
+    content = report.page(found.survey, found.store.read_samples(), problems, _plotter()).encode()
+    if options.output in (None, "-"):
+        sys.stdout.buffer.write(content)
+    else:
+        target = Path(options.output).expanduser()
+        if target.exists() and target.samefile(found.store.path):
+            raise InputError(f"{target} is the profile. Name another file for the report.")
+        target.write_bytes(content)
+    found.current()
+    return 0
+
+
+def _plotter() -> report.Plotter | None:
+    if not importlib.util.find_spec("matplotlib"):
+        output.complain("the page has no plots. For those, install python3-matplotlib.")
+        return None
+    from clinfo_plus.formats import plots
+
+    return plots.svg

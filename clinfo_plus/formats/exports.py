@@ -1,0 +1,52 @@
+"""Exports by the name of their format, and the files of them that the daemon keeps."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from clinfo_plus.errors import Error
+from clinfo_plus.formats import builds, prometheus
+from clinfo_plus.profile import document, files, query
+from clinfo_plus.profile.model import Survey
+from clinfo_plus.profile.store import Store
+
+_FOR_BUILDS = {
+    form.__name__: form
+    for form in (builds.sh, builds.make, builds.cmake, builds.header, builds.options)
+}
+
+
+def render(name: str, survey: Survey, selector: str | None = None, *, stale: bool = False) -> str:
+    """Those for builds give one valid device. The others give all that `selector` leaves."""
+    if name in _FOR_BUILDS:
+        return _FOR_BUILDS[name](query.one(survey, selector))
+    devices = survey.devices if selector is None else tuple(query.select(survey.devices, selector))
+    if name == "prometheus":
+        return prometheus.render(survey, devices, stale=stale)
+    return json.dumps(document.from_survey(survey._replace(devices=devices)), indent=2) + "\n"
+
+
+def keep(exports: Mapping[str, str], store: Store, survey: Survey) -> Iterator[str]:
+    """Bring each file up to date, and give what went wrong. One with nothing to say is removed."""
+    own = {os.path.realpath(path) for path in (store.path, store.beside(".json"))}
+    for name, place in exports.items():
+        path = store.path.parent / os.path.expanduser(place)
+        try:
+            if os.path.realpath(path) in own:
+                yield f"the {name} export would overwrite {path}; give it another name"
+            else:
+                yield from _refresh(name, path, survey)
+        except OSError as error:
+            yield f"cannot write the {name} export {path}: {error.strerror}"
+
+
+def _refresh(name: str, path: Path, survey: Survey) -> Iterator[str]:
+    try:
+        content = render(name, survey).encode(errors="replace")
+    except Error as error:
+        path.unlink(missing_ok=True)
+        yield f"there is no {name} export: {error}"
+    else:
+        if not path.exists() or path.read_bytes() != content:
+            files.write(path, content)

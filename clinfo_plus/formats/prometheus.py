@@ -1,0 +1,68 @@
+"""A profile as gauges, for node_exporter's textfile collector."""
+
+import calendar
+import contextlib
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.model import Entry, Survey
+
+# Prometheus wants times in seconds.
+_PER_SECOND = {"_us": 1e6, "_ns": 1e9}
+_IDENTITY = ("name", "vendor", "type", "platform", "driver_version", "pci_address", "status")
+
+
+class _Sample(NamedTuple):
+    name: str
+    help: str
+    labels: dict[str, Any]
+    value: float
+
+
+def render(survey: Survey, devices: Sequence[Entry], *, stale: bool) -> str:
+    families: dict[str, list[str]] = {}
+    for name, meaning, labels, value in _samples(survey, devices, stale):
+        name = "clinfo_plus_" + name.replace(".", "_")
+        if per_second := _PER_SECOND.get(name[-3:]):
+            name, value = f"{name[:-3]}_seconds", value / per_second
+        pairs = ",".join(f'{label}="{_escape(str(text))}"' for label, text in labels.items())
+        lines = families.setdefault(name, [f"# HELP {name} {meaning}", f"# TYPE {name} gauge"])
+        lines.append(f"{name}{{{pairs}}} {value:.15g}" if pairs else f"{name} {value:.15g}")
+    return "".join(f"{line}\n" for lines in families.values() for line in lines)
+
+
+def _escape(text: str) -> str:
+    return text.replace("\\", r"\\").replace('"', r"\"").replace("\n", r"\n")
+
+
+def _samples(survey: Survey, devices: Sequence[Entry], stale: bool) -> Iterator[_Sample]:
+    yield _Sample("profile_stale", "Whether the profile no longer fits the machine.", {}, stale)
+    with contextlib.suppress(ValueError):
+        written = calendar.timegm(time.strptime(survey.probed_at or "", "%Y-%m-%dT%H:%M:%SZ"))
+        yield _Sample("profile_timestamp_seconds", "When the profile was written.", {}, written)
+    for driver in survey.drivers:
+        labels = {"library": driver.library}
+        yield _Sample("driver_failed", "Whether it failed.", labels, driver.status == "failed")
+    for entry in devices:
+        labels = {"device": entry.id}
+        identity = {key: getattr(entry, key) or "" for key in _IDENTITY}
+        valid = entry.status == "valid" and not (stale or entry.probe.stale)
+        yield _Sample("device_info", "What the device is.", labels | identity, 1)
+        yield _Sample("device_valid", "Whether it is valid and current.", labels, valid)
+        for key in VALUES if valid else ():
+            yield from _gauges(key, VALUES[key].meaning, labels, entry.value(key))
+
+
+def _gauges(name: str, meaning: str, labels: dict[str, Any], value: Any) -> Iterator[_Sample]:
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _gauges(name, meaning, labels | {"index": index}, item)
+    elif isinstance(value, dict):
+        for part in VALUES[name].kind.schema["items"]["required"]:
+            yield from _gauges(f"{name}.{part}", meaning, labels, value[part])
+    elif isinstance(value, str):
+        yield _Sample(name, meaning, labels | {"value": value}, 1)
+    elif value is not None:
+        yield _Sample(name, meaning, labels, value)
