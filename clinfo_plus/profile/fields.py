@@ -158,8 +158,8 @@ def _transpose(topic: str, elements: str) -> Iterator[Field]:
         "Its kernel: through a tile in local memory, or by shuffles in vector registers.",
         use,
     )
-    yield Field(f"{topic}.tile_rows", SIZE, "The rows that one group takes.", use)
-    yield Field(f"{topic}.tile_columns", SIZE, "The columns that one group takes.", use)
+    yield Field(f"{topic}.tile_rows", SIZE, "The rows that a group turns at a time.", use)
+    yield Field(f"{topic}.tile_columns", SIZE, "The columns that a group turns at a time.", use)
     yield Field(f"{topic}.group_size", SIZE, "Its group size.", use, "work-items")
     yield Field(f"{topic}.vector", SIZE, "The width of its loads and stores.", use, "elements")
     yield Field(f"{topic}.padding", COUNT, "The padding of its tile's rows.", use, "elements")

@@ -16,7 +16,7 @@ SPAN = 1.9  # the least that size does
 # The least step between levels. Running out of address translations makes smaller ones.
 STEP = 1.8
 # A cache ends where the latency has made this share of its rise, on a logarithmic scale.
-EDGE = 0.25
+EDGE = 0.4
 
 
 class Curve(TypedDict):
@@ -68,6 +68,6 @@ def infer(curve: Curve) -> dict[str, Finding]:
 
 
 def _rounded(size: float) -> int:
-    """To the nearest of 4, 5, 6 or 7 times a power of two, which is as well as we can tell."""
+    """To 4, 5, 6 or 7 times a power of two, and rather down: a block sized too large misses."""
     unit = 1 << max(int(size).bit_length() - 3, 0)
-    return round(size / unit) * unit
+    return int(size / unit + 0.3) * unit

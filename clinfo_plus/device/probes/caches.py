@@ -18,8 +18,12 @@ from clinfo_plus.profile.protocol import Outcome
 
 SMALLEST, LARGEST = 4 << 10, 128 << 20
 STEPS = 64  # in a round of the kernel's loop
-LAUNCH_SECONDS, WARMING_SECONDS = 0.003, 0.03
-REPEATS = 5
+# Short launches slip between other programs' work. But a launch may start with cold caches, on
+# another core or because the GPU has emptied them, so it must make many laps.
+SHORTEST, LONGEST, LAPS = 0.0003, 0.003, 32
+TIMING_SECONDS, WARMING_SECONDS = 0.008, 0.03
+# A CPU's core can be shared without a sign, so its small rings are timed again at other moments.
+REVISITED, REVISITS = 2 << 20, 2
 RISE = 1.2  # between two sizes, to look between them
 FINEST = 1.1  # the ratio of the closest sizes
 
@@ -48,12 +52,13 @@ class _Chaser:
             launch = Launch(self._chase, (1,), (1,), (self._ring, place, rounds))
             return self._stopwatch.once(launch) / (rounds * STEPS)
 
-        each = chase(LAUNCH_SECONDS, 1e-6)
+        each = chase(SHORTEST, 1e-7)
         # One whole lap leaves the caches as every later lap will find them.
         while taken < count:
             each = chase(min(WARMING_SECONDS, (count - taken + STEPS) * each), each)
-        for _ in range(REPEATS):
-            each = min(each, chase(LAUNCH_SECONDS, each))
+        seconds = min(max(LAPS * count * each, SHORTEST), LONGEST)
+        repeats = math.ceil(TIMING_SECONDS / seconds)
+        each = min(chase(seconds, each) for _ in range(repeats))
         expect(bench.read(place), [order[taken % count]], "the pointer chase")
         return each * 1e9
 
@@ -64,8 +69,11 @@ def measure(session: Session) -> Curve:
     sizes = [SMALLEST << power for power in range((largest // SMALLEST).bit_length())]
     times: dict[int, float] = {}
     deadline = session.deadline(6)
+    revisited = REVISITED if session.entry.type == "cpu" else 0
     while sizes:
         times.update({size: chaser.nanoseconds(size) for size in sizes})
+        for size in [size for size in sizes if size <= revisited] * REVISITS:
+            times[size] = min(times[size], chaser.nanoseconds(size))
         sizes = [
             round(math.sqrt(low * high) / 128) * 128
             for low, high in itertools.pairwise(sorted(times))

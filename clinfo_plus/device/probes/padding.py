@@ -10,6 +10,7 @@ import numpy as np
 
 from clinfo_plus.device import faults
 from clinfo_plus.device.bench import MAX_LOOP, Launch, expect
+from clinfo_plus.device.probes import bank_model
 from clinfo_plus.device.session import Session
 from clinfo_plus.device.timing import Timing
 from clinfo_plus.profile.model import Finding
@@ -68,5 +69,10 @@ def run(element: str, session: Session) -> Outcome:
     row, *columns = measure(session, element)
     times = Times(row=row.seconds, columns=[timing.seconds for timing in columns])
     slowdown = columns[0].finding(round(columns[0].seconds / row.seconds, 1))
-    findings = infer(times).noting(clock=row.clock), slowdown
-    return Outcome(dict(zip(keys(element), findings, strict=True)), samples=times)
+    padding, banks = infer(times).noting(clock=row.clock), session.entry.finding(bank_model.KEYS[0])
+    if banks.known and banks.value is None:
+        # A CPU's speed wanders by more than the margins here.
+        padding = Finding.measured(0, bank_model.METHOD, "there are no banks to conflict")
+    elif padding.value and (columns[0].spread > 0.2 or row.spread > 0.2):
+        padding = Finding.unknown("the timings wandered too much")
+    return Outcome(dict(zip(keys(element), (padding, slowdown), strict=True)), samples=times)

@@ -10,6 +10,7 @@ from clinfo_plus.device.bench import Bench, Launch, round_up
 
 # Each array. Memory that is shared with the host is the host's too.
 MOST_BYTES, MOST_SHARED_BYTES = 896 << 20, 224 << 20
+HUGE_PAGE = 2 << 20
 ODD = 2654435761
 PERIOD = 65521
 SHARE = 1024
@@ -23,9 +24,18 @@ class Arena:
         self.words: int = min(most, device.global_mem_size // 10, device.max_mem_alloc_size) // 4
         if self.words < 1 << 20:
             raise faults.StepError("the device has too little memory to be timed")
-        self.source = cl.Buffer(bench.context, cl.mem_flags.READ_WRITE, 4 * self.words)
-        self.target = cl.Buffer(bench.context, cl.mem_flags.READ_WRITE, 4 * self.words)
+        self.source, self.target = self._allocate(), self._allocate()
         self._run("fill", self.source, self.words, ODD, 0)
+
+    def _allocate(self) -> cl.Buffer:
+        """On a CPU, in huge pages. With small ones we would be timing address translation."""
+        flags, size = cl.mem_flags.READ_WRITE, 4 * self.words
+        if not self._on_cpu:
+            return cl.Buffer(self._bench.context, flags, size)
+        # numpy asks the kernel for huge pages under every large array.
+        room = np.empty(size + HUGE_PAGE, np.uint8)
+        aligned = room[-room.ctypes.data % HUGE_PAGE :][:size]
+        return cl.Buffer(self._bench.context, flags | cl.mem_flags.USE_HOST_PTR, hostbuf=aligned)
 
     def _run(self, name: str, buffer: cl.Buffer, count: int, *arguments: object) -> None:
         kernel = self._bench.kernel("tuning/arena.cl", name, f"-DPERIOD={PERIOD}")

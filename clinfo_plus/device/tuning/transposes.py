@@ -45,7 +45,7 @@ class Transpose(NamedTuple):
         if self.kernel == "shuffled":
             kernel = bench.kernel("tuning/shuffled.cl", "transpose", f"{options} -DSTREAMING")
             sizes = rows, columns, self.tile_rows, self.tile_columns
-            return Launch(kernel, (across, down), (1, 1), (*buffers, *sizes))
+            return Launch(kernel, (down,), (1,), (*buffers, *sizes))
         options += f" -DTILE={self.tile_rows} -DGROUP={self.group_size} -DPADDING={self.padding}"
         kernel, group = bench.kernel("tuning/tiled.cl", "transpose", options), (self.group_size, 1)
         room = self.tile_rows * (self.tile_rows + self.padding) * BYTES[element]
@@ -62,7 +62,7 @@ def _entrants(session: Session, element: str) -> Iterator[Transpose]:
     bench, size = session.bench, BYTES[element]
     if session.entry.type == "cpu":
         width = LINE_BYTES // size
-        for height, length in ((2, 64), (1, 64), (4, 16)):
+        for height, length in ((2, 8), (2, 4), (1, 8), (4, 8)):
             yield Transpose("shuffled", height * width, length * width, 1, width, 0)
     if session.entry.type != "cpu" or session.value("simd.group_size") != 1:
         padding = session.value(f"local_memory.padding.{element}")
@@ -70,7 +70,7 @@ def _entrants(session: Session, element: str) -> Iterator[Transpose]:
         group = power_of_two_below(min(bench.group_cap, 256))
         fitting = [
             Transpose("tiled", tile, tile, items, vector, padding)
-            for tile, vector in ((64, 16 // size), (32, 16 // size), (32, 1), (8, 1))
+            for tile, vector in ((64, 16 // size), (32, 8 // size), (32, 16 // size), (8, 1))
             if tile * (tile + padding) * size <= bench.local_bytes
             and (items := min(group, tile * tile // vector)) >= tile // vector
         ]
