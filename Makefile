@@ -7,10 +7,11 @@ AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 PYTEST = -m pytest -n $(JOBS)
 
 RUNTIMES = pocl-opencl-icd mesa-opencl-icd oclgrind
-TEST_TOOLS = gcc libc6-dev git ocl-icd-opencl-dev mandoc zsh
+TEST_TOOLS = gcc libc6-dev git ocl-icd-opencl-dev mandoc zsh \
+	libyaml-dev cmake yq prometheus prometheus-node-exporter
 PACKAGE_TOOLS = lintian mmdebstrap piuparts systemd-container debian-archive-keyring
 DEBIAN_PYTHON = $(addprefix python3-,pyopencl numpy yaml platformdirs rich pip jsonschema \
-	pytest pytest-xdist)
+	pytest pytest-xdist matplotlib)
 INTEL = .runtimes/intel/lib/libintelocl.so
 
 .PHONY: run test test-debian test-gpu test-package test-tools deb generate lint clean

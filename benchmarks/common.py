@@ -1,9 +1,6 @@
 """What the benchmarks share."""
 
 import contextlib
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -34,18 +31,6 @@ def truth(target: str) -> dict[str, object]:
 
 def subject(machine: Machine) -> dict:
     return next(device for device in machine.devices if device["status"] != "skipped")
-
-
-@contextlib.contextmanager
-def busy_cores(wanted: bool = True) -> Iterator[None]:
-    cores = len(os.sched_getaffinity(0)) if wanted else 0
-    loops = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(cores)]
-    try:
-        yield
-    finally:
-        for loop in loops:
-            loop.kill()
-            loop.wait()
 
 
 def seconds(action: Callable[[], object]) -> float:

@@ -6,8 +6,8 @@ import signal
 import time
 from collections.abc import Iterator
 
-from benchmarks.common import TARGETS, busy_cores, machine_with, seconds, subject, table, truth
-from tests.support.fixtures import fake_driver
+from benchmarks.common import TARGETS, machine_with, seconds, subject, table, truth
+from tests.support.fixtures import busy_cores, fake_driver
 from tests.support.forgeries import forgeries
 from tests.support.machine import values, wait_until
 

@@ -19,7 +19,7 @@ from tests.support.machine import Machine, value
 PEERS = {
     "numpy": (["numpy"], {"cpu"}),
     "memcpy": ([], {"cpu"}),
-    "pyopencl": (["pyopencl"], {"cpu", "gpu"}),
+    "pyopencl": (["pyopencl", "mako"], {"cpu", "gpu"}),
     "torch": (["torch"], {"gpu"}),
     "cublas": (["torch", "cupy"], {"gpu"}),
 }

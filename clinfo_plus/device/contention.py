@@ -53,10 +53,10 @@ def watched(experiment: Experiment) -> Experiment:
 
 def _disturbed(finding: Finding) -> Finding:
     """A rate or a time is still what the device gave. A size inferred from times is just wrong."""
+    if finding.method == timing.METHOD or not finding.known:
+        return finding.noting(busy=True)
     if "clock" not in finding.details:
         return finding
-    if finding.method == timing.METHOD:
-        return finding.noting(busy=True)
     return Finding.unknown("other work disturbed the timings", busy=True)
 
 

@@ -17,12 +17,9 @@ uint spin(uint x, uint factor, uint rounds)
 
 #define FOUR_TIMES(statement) statement statement statement statement
 
-/* With STREAMING, and a compiler that makes a CPU's own code, a store passes the caches by and a
-   line can be fetched ahead of its use. OpenCL's `prefetch` does nothing on PoCL. */
-#if defined(STREAMING) && defined(__clang__) && !defined(__SPIR__)
+/* With STREAMING, a store passes the caches by, if the compiler knows how. */
+#if defined(STREAMING) && defined(__clang__)
 #define STORE(value, address) __builtin_nontemporal_store(value, address)
-#define FETCH(address) __builtin_prefetch((const void *)(size_t)(address), 0, 2)
 #else
 #define STORE(value, address) (*(address) = (value))
-#define FETCH(address) ((void)0)
 #endif

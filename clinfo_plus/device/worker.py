@@ -1,6 +1,5 @@
 """The child's working process: it offers each step to the parent and runs those that it may."""
 
-import itertools
 import os
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -29,9 +28,9 @@ def serve(orders: BinaryIO, reports: BinaryIO, scratch: Path) -> None:
     job = receive()
     loading.isolate(job.library, scratch)
     session = Session(job)
-    steps = list(itertools.chain.from_iterable(STAGES[stage] for stage in job.stages))
-    for number, (step, run) in enumerate(steps):
-        send(step._replace(progress=number / len(steps)))
+    steps = [(stage, *task) for stage in job.stages for task in STAGES[stage]]
+    for number, (stage, step, run) in enumerate(steps):
+        send(step._replace(stage=stage, progress=number / len(steps)))
         session.begin(receive())
         if session.turn.go:
             try:

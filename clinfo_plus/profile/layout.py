@@ -95,7 +95,7 @@ PROGRESS = (
     Field("fingerprint", TEXT, "A digest of all that the findings depend on."),
     Field("stale", FLAG, "Whether the device or its driver has changed since the findings."),
     Field("retry", TEXT, "A passing fault, for which the next probe tries the device again."),
-    Field("redo", TEXTS, "Steps that met a busy device, which the next full probe repeats."),
+    Field("redo", TEXTS, "Steps that met a busy device, which a later probe repeats."),
     Field("barred", TEXT_BY_NAME, "Steps that killed their process or the machine, and how."),
     Field("rejected_overrides", TEXT_BY_NAME, "Overrides that failed the self-test, and why."),
 )

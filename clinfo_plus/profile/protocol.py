@@ -32,7 +32,13 @@ class Step(NamedTuple):
     keys: Sequence[str] = ()  # the values that are lost if it fails
     essential: bool = False  # whether the device is lost instead
     alone: bool = False  # whether it can be repeated without the steps round it
+    stage: str = ""
     progress: float = 0
+
+    @property
+    def errand(self) -> str:
+        """What it is noted as, to be repeated. A value's confirmation goes with its experiment."""
+        return f"{self.stage}/{self.name.removeprefix('confirm ')}"
 
 
 class Turn(NamedTuple):

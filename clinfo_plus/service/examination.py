@@ -29,7 +29,7 @@ def examine(work: Work, driver: Driver, config: Config, store: Store, watcher: W
         entry=start,
         marker=Marker(store, start.id, start.probe.fingerprint or "", forgive=work.forced),
         overrides=work.overrides,
-        only=frozenset([*work.only, "overrides"]) if work.only else None,
+        wanted=lambda step: step.stage not in work.finished or step.errand in start.probe.redo,
     ).perform()
     samples = {name: o.samples for name, o in run.outcomes.items() if o.samples is not None}
     return Result(_conclude(run, work), samples, run.libraries())
@@ -39,10 +39,13 @@ def _conclude(run: Run, work: Work) -> Entry:
     assert run.entry
     entry = run.entry.with_progress(barred=run.barred)
     checks = [check for outcome in run.outcomes.values() for check in outcome.checks]
-    passed = sum(check.outcome == "passed" for check in checks)
-    if "quick" not in work.stages and entry.selftest:
-        passed = entry.selftest.checks + (0 if work.only else passed)
-    entry = entry._replace(depth=work.stages[-1])
+    passed = (entry.selftest.checks if entry.selftest else 0) + sum(
+        check.outcome == "passed"
+        for name, outcome in run.outcomes.items()
+        for check in outcome.checks
+        if run.steps[name].stage not in work.finished
+    )
+    entry = entry._replace(depth="full" if "full" in (*work.stages, *work.finished) else "quick")
     if fault := run.ending:
         status = "invalid" if fault.kind == "wrong" else "unusable"
         return entry._replace(
@@ -52,14 +55,17 @@ def _conclude(run: Run, work: Work) -> Entry:
         ).with_progress(retry=fault.reason if fault.may_pass else None)
 
     disturbed = [name for name, outcome in run.outcomes.items() if outcome.disturbed]
-    # Quick steps build on each other, so those are repeated together.
+    # The other steps build on each other, so those are repeated together.
     faults = [run.outcomes[name].fault for name in disturbed if not run.steps[name].alone]
     rejections = {check.name: check.detail for check in checks if check.failed}
     return entry._replace(
         status="valid", reason=None, selftest=SelftestSummary(True, passed, now())
     ).with_progress(
         retry=next((fault.reason for fault in faults if fault), None),
-        redo=[name for name in disturbed if run.steps[name].alone],
+        redo=[
+            *(errand for errand in entry.probe.redo if errand.split("/")[0] not in work.stages),
+            *(run.steps[name].errand for name in disturbed if run.steps[name].alone),
+        ],
         rejected_overrides={
             key: rejections.get(key) or entry.finding(key).reason or "it could not be tested"
             for key in work.overrides

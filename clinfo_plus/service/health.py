@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from clinfo_plus.profile import query
 from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.service.plan import is_incomplete
 
 INSTALL = (
     "Install the OpenCL driver for your GPU (nvidia-opencl-icd, mesa-opencl-icd or "
@@ -48,7 +49,7 @@ def unfinished(survey: Survey, depth: str) -> Iterator[str]:
     for entry in survey.devices:
         if entry.probe.retry:
             yield f"{entry.id} failed {entry.probe.retry}"
-        if entry.probe.redo and depth == "full":
+        if entry.probe.redo and is_incomplete(entry, depth):
             yield f"{entry.id} was busy while it was timed"
 
 

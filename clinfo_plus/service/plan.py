@@ -21,10 +21,22 @@ class Work(NamedTuple):
 
     entry: Entry
     stages: Sequence[str] = ()
-    only: Sequence[str] = ()  # of those stages' steps, if not all
+    finished: Sequence[str] = ()  # stages of which only the steps that were disturbed are due
     overrides: Mapping[str, Any] = EMPTY
     forced: bool = False
     fallback: Entry | None = None  # a good entry, to keep if the probe meets a passing fault
+
+
+def _stages(depth: str | None) -> list[str]:
+    return ["quick", "full"] if depth == "full" else ["quick"]
+
+
+def is_incomplete(entry: Entry, depth: str) -> bool:
+    """Whether a probe of that depth has something to add to a valid entry."""
+    if depth == "full":
+        return entry.depth != "full" or bool(entry.probe.redo)
+    # A CPU is seldom idle, and none of its headline values rests on a clock.
+    return entry.type != "cpu" and any(step.startswith("quick/") for step in entry.probe.redo)
 
 
 class Planner:
@@ -65,15 +77,14 @@ class Planner:
         if not self.wanted(listed):
             return Work(old or bare(listed, reason="it has not been probed yet"))
 
-        force, depth = self._request.force, self._request.depth
+        force, stages = self._request.force, _stages(self._request.depth)
         good = old if old and old.status == "valid" else None
         fresh = bare(listed).with_progress(fingerprint=mark)
         if old and not (force or old.probe.stale):
             if old.probe.retry:
                 fresh = fresh.with_progress(barred=old.probe.barred)
-            elif good and depth == "full" and (good.depth != "full" or good.probe.redo):
-                return Work(good, ["full"], good.probe.redo, overrides, fallback=good)
+            elif good and is_incomplete(good, self._request.depth):
+                return Work(good, stages, _stages(good.depth), overrides, fallback=good)
             else:
                 return Work(old)
-        stages = ["quick", "full"] if depth == "full" else ["quick"]
         return Work(fresh, stages, (), overrides, force, good)

@@ -117,7 +117,7 @@ class _Probe:
         if entry.probe.retry and good and not (good.probe.stale and entry.status == "valid"):
             self._setbacks.append(f"{entry.id} keeps its earlier entry: {entry.probe.retry}")
             return good
-        earlier = {} if "quick" in work.stages else self._store.read_samples().get(entry.id, {})
+        earlier = self._store.read_samples().get(entry.id, {}) if work.finished else {}
         self._samples[entry.id] = {**earlier, **result.samples}
         return entry
 

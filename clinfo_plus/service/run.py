@@ -1,7 +1,7 @@
 """Taking a job through its steps, with a new child whenever one is lost."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from clinfo_plus.profile.fields import VALUES
@@ -26,10 +26,10 @@ class Run:
         entry: Entry | None = None,
         marker: markers.Marker | None = None,
         overrides: Mapping[str, Any] = EMPTY,
-        only: frozenset[str] | None = None,
+        wanted: Callable[[Step], bool] = lambda step: True,
     ) -> None:
         self._job, self._environment, self._watcher = job, environment, watcher
-        self._marker, self._only = marker, only
+        self._marker, self._wanted = marker, wanted
         self._overrides = dict(overrides)
         self.entry = entry
         self.barred = dict(entry.probe.barred) if entry else {}
@@ -74,8 +74,7 @@ class Run:
         return True
 
     def _allow(self, step: Step) -> bool:
-        unwanted = self._only is not None and step.name not in self._only
-        if step.name != OPEN and (step.name in self.outcomes or unwanted):
+        if step.name != OPEN and (step.name in self.outcomes or not self._wanted(step)):
             return False
         if step.name in self.barred:
             self._record(step, Outcome(fault=Fault("fatal", self.barred[step.name])))

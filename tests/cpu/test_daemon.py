@@ -130,3 +130,13 @@ def test_it_backs_off_from_a_full_device_until_that_passes(pocl, start):
         daemon.hear(f"trying again in {delay} s")
     layer.follow()
     daemon.hear("1 of 1 device valid")
+
+
+def test_it_keeps_a_configured_export_current(pocl, start):
+    pocl.config.write_text("check_interval: 0.1\nskip: cpu\nexports: {prometheus: gpus.prom}")
+    metrics = pocl.path.with_name("gpus.prom")
+    start()
+    wait_until(metrics.exists)
+    assert 'clinfo_plus_device_valid{device="pocl-cpu"} 0\n' in metrics.read_text()
+    (pocl.vendors / "pocl.icd").unlink()
+    wait_until(lambda: "pocl" not in metrics.read_text())

@@ -4,7 +4,15 @@ import json
 
 import pytest
 
-from clinfo_plus.device.probes import awkward, bank_model, divergence, lockstep, partial
+from clinfo_plus.device.probes import (
+    awkward,
+    bank_model,
+    cache_model,
+    divergence,
+    lockstep,
+    padding,
+    partial,
+)
 from tests.support.runtimes import DATA
 
 
@@ -25,3 +33,14 @@ def test_there_are_32_banks_of_4_bytes(samples):
 def test_partial_launches_are_refused_and_a_prime_size_is_slow(samples):
     assert partial.infer(samples["partial"])["launch.partial"].value is False
     assert awkward.infer(samples["awkward"]).value > 20
+
+
+def test_the_caches_are_where_they_are_published_to_be(samples):
+    first, second = cache_model.infer(samples["caches"])["memory.caches"].value
+    assert first["bytes"] == pytest.approx(230 << 10, 0.25)
+    assert second["bytes"] == pytest.approx(25 << 20, 0.25)
+
+
+def test_one_element_of_padding_cures_each_tile(samples):
+    for element in padding.ELEMENT_BYTES:
+        assert padding.infer(samples[f"{element} tile"]).value == 1

@@ -1,10 +1,13 @@
-"""The C fixtures, compiled when they are first needed."""
+"""What disturbs a probe: the C fixtures, compiled when they are first needed, and busy cores."""
 
 import atexit
+import contextlib
 import functools
+import os
 import shutil
 import struct
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -12,7 +15,7 @@ _SOURCES = Path(__file__).parent
 
 DEVICE_TYPE, VENDOR_ID, COMPUTE_UNITS, MAX_GROUP, MAX_SIZES = 0x1000, 0x1001, 0x1002, 0x1004, 0x1005
 LOCAL_BYTES, COMPILER, NAME, VENDOR, DRIVER_VERSION = 0x1023, 0x1028, 0x102B, 0x102C, 0x102D
-EXTENSIONS, PCI_BUS_INFO = 0x1030, 0x410F
+GLOBAL_BYTES, EXTENSIONS, PCI_BUS_INFO = 0x101F, 0x1030, 0x410F
 KERNEL_MAX_GROUP, PREFERRED_MULTIPLE = 0x11B0, 0x11B3
 STARTED, ENDED = 0x1282, 0x1283
 OUT_OF_MEMORY = "-4"
@@ -45,6 +48,18 @@ def answer(place, query, value, layout="I"):
 def rewrite(old, new):
     """A rule that edits every program's source."""
     return f"source {old.encode().hex()} {new.encode().hex()}"
+
+
+@contextlib.contextmanager
+def busy_cores(wanted=True):
+    cores = len(os.sched_getaffinity(0)) if wanted else 0
+    loops = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(cores)]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
 
 
 class Layer:

@@ -6,7 +6,7 @@ size. For a prime that is 1, and most of each SIMD group idles.
 
 import numpy as np
 
-from clinfo_plus.device import faults
+from clinfo_plus.device import faults, timing
 from clinfo_plus.device.bench import SPIN_FACTOR, Launch, expect, poison, spun
 from clinfo_plus.device.session import Session
 from clinfo_plus.profile.model import Finding
@@ -42,7 +42,7 @@ def measure(session: Session) -> list[float]:
 
 
 def infer(seconds: list[float]) -> Finding:
-    return Finding.measured(round(seconds[0] / seconds[1], 1), "timing")
+    return Finding.measured(round(seconds[0] / seconds[1], 1), timing.METHOD)
 
 
 def run(session: Session) -> Outcome:

@@ -39,8 +39,10 @@ def measure(session: Session) -> Curve:
         arguments = (out, bench.local(4 * words), words - 1, stride, spread, period, rounds)
         return Launch(kernel, (items,), (group,), arguments)
 
-    # Sized at a stride that is slow on any banked memory.
-    rounds = stopwatch.size(lambda n: launch(128, 1, n), 4, MAX_LOOP // 2, 0.002)
+    # Sized at a stride that is slow on any banked memory. Where the timer allows, a launch is
+    # shorter than a shared GPU's time slice, so that another program's turn is not counted.
+    seconds = 0.0004 if stopwatch.clock == "device" and session.entry.type != "cpu" else 0.002
+    rounds = stopwatch.size(lambda n: launch(128, 1, n), 4, MAX_LOOP // 2, seconds)
     launches = {pattern: launch(*pattern, rounds) for pattern in PATTERNS}
     ids = np.arange(items) % group
     for (stride, spread), action in launches.items():

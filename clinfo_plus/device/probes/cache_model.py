@@ -70,4 +70,4 @@ def infer(curve: Curve) -> dict[str, Finding]:
 def _rounded(size: float) -> int:
     """To 4, 5, 6 or 7 times a power of two, and rather down: a block sized too large misses."""
     unit = 1 << max(int(size).bit_length() - 3, 0)
-    return int(size / unit + 0.3) * unit
+    return int(size / unit + 0.15) * unit

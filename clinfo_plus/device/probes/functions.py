@@ -22,7 +22,7 @@ METHOD = "comparison with doubles"
 GROUP = 64
 ARGUMENTS, ARGUMENTS_IF_INTERPRETED = 1 << 16, 1 << 10
 SPECIALS = {"denormal": [1e-40], "zero": [0.0, -0.0], "infinity": [np.inf, -np.inf]}
-STEP = 2.0**-15  # exact in a float between 1 and 4
+STEP = 2.0**-14  # exact in a float between 1 and 4
 LOOP_TOLERANCE = 0.02
 
 
@@ -126,8 +126,8 @@ def _speedup(session: Session, experiment: _Experiment) -> Finding:
     starts = 1 + np.arange(GROUP, dtype=np.float32) / GROUP
     x = np.tile(starts, bench.compute_units * (4 if session.entry.type == "cpu" else 32))
     buffers = experiment.buffers(x, x)
-    rounds = stopwatch.size(lambda n: experiment.launch(buffers, False, n), 4, MAX_LOOP // 2, 0.001)
-    arguments = starts + STEP * np.arange(4 * rounds - 3)[:, None]
+    rounds = stopwatch.size(lambda n: experiment.launch(buffers, False, n), 16, MAX_LOOP, 0.001)
+    arguments = starts + STEP * np.arange(rounds)[:, None]
     terms = experiment.exact(arguments, starts)
     for native in (False, True):
         errors = experiment.evaluate(x, x, native, rounds).reshape(-1, GROUP) - terms.sum(axis=0)

@@ -26,9 +26,12 @@ def _both_ways(session: Session, host: Array) -> list[Finding]:
     # Fresh, so that what an earlier step left on the device cannot pass for it.
     host[:] = pattern = bench.random.integers(1, 2**32, PATTERN_WORDS, np.uint32)
     part = host[: stopwatch.size(lambda n: lambda: copy(target, host[:n]), 1, len(host), 0.02)]
+    # Downloads first: they clear our own writes out of the host's caches, which sway an upload.
+    copy(target, part)
+    download = stopwatch.steady(lambda: copy(part, target), round_trip=True)
     upload = stopwatch.steady(lambda: copy(target, part), round_trip=True)
     part[:] = 0
-    download = stopwatch.steady(lambda: copy(part, target), round_trip=True)
+    copy(part, target)
     expect([part.min(axis=0), part.max(axis=0)], [pattern] * 2, "a transfer there and back")
     return [way.giga_rate(part.nbytes).noting(bytes=part.nbytes) for way in (upload, download)]
 

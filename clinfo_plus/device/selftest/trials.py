@@ -60,7 +60,8 @@ def _remeasure(
             contradictions += 1
             if not first_failure(checks) or contradictions == CONTRADICTIONS:
                 return checks
-        elif deadline.passed:
+        # Where the profile claims nothing, only a clear sign is worth waiting for.
+        elif deadline.passed or not (contradictions or any(map(session.value, keys))):
             break
     reason = "a contradiction did not repeat" if contradictions else found[keys[0]].reason
     return [Check(key, "inconclusive", reason or "") for key in keys]

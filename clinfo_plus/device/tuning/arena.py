@@ -10,6 +10,7 @@ from clinfo_plus.device.bench import Bench, Launch, round_up
 
 # Each array. Memory that is shared with the host is the host's too.
 MOST_BYTES, MOST_SHARED_BYTES = 896 << 20, 224 << 20
+LEAST_WORDS = 1 << 20
 HUGE_PAGE = 2 << 20
 ODD = 2654435761
 PERIOD = 65521
@@ -22,7 +23,7 @@ class Arena:
         self._on_cpu = bool(device.type & cl.device_type.CPU)
         most = MOST_SHARED_BYTES if self._on_cpu or device.host_unified_memory else MOST_BYTES
         self.words: int = min(most, device.global_mem_size // 10, device.max_mem_alloc_size) // 4
-        if self.words < 1 << 20:
+        if self.words < LEAST_WORDS:
             raise faults.StepError("the device has too little memory to be timed")
         self.source, self.target = self._allocate(), self._allocate()
         self._run("fill", self.source, self.words, ODD, 0)

@@ -43,6 +43,18 @@ class Winner(Generic[Settings]):
         return Outcome(dict(zip(keys, findings, strict=True)), checks, self.field)
 
 
+def suits_streams(session: Session) -> bool:
+    """Whether to try a CPU's kernels. Clover, which crashes on their wide vectors, is no CPU by
+    this test: it claims a local memory of its own."""
+    cached = session.bench.device.local_mem_type == cl.device_local_mem_type.GLOBAL
+    return session.entry.type == "cpu" and cached
+
+
+def suits_groups(session: Session) -> bool:
+    """Whether to try a GPU's kernels, which may also win on a CPU that runs groups in lockstep."""
+    return not suits_streams(session) or session.value("simd.group_size") != 1
+
+
 def race(
     session: Session, entrants: Sequence[Settings], job_for: Callable[[Settings, int], Job]
 ) -> Winner[Settings]:

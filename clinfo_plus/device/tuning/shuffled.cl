@@ -6,6 +6,13 @@
 
 #define LANE (WIDTH / 4)
 
+/* OpenCL's `prefetch` does nothing on PoCL, and this one ends the process on rusticl. */
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define FETCH(address) __builtin_prefetch((const void *)(size_t)(address), 0, 2)
+#else
+#define FETCH(address) ((void)0)
+#endif
+
 #if WIDTH == 16
 #define LANE_AT(row) (*(global const uint4 *)(in + (size_t)(row) * columns))
 #define LOW(a, b) (V)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5, \

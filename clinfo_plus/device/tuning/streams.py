@@ -6,17 +6,19 @@ from typing import NamedTuple
 import numpy as np
 import pyopencl as cl
 
+from clinfo_plus.device import faults
 from clinfo_plus.device.bench import Bench, Launch, expect, poison, power_of_two_below, round_up
 from clinfo_plus.device.selftest.elements import FLOAT
 from clinfo_plus.device.selftest.guarded import Guarded
 from clinfo_plus.device.selftest.verdict import verdict
 from clinfo_plus.device.session import Session
 from clinfo_plus.device.tuning.arena import arena_of
-from clinfo_plus.device.tuning.race import Job, race
+from clinfo_plus.device.tuning.race import Job, race, suits_groups, suits_streams
 from clinfo_plus.profile.model import Check
 from clinfo_plus.profile.protocol import Outcome
 
 COPY, READ = "memory.copy_gbps", "memory.read_gbps"
+MAX_BLOCK = 1 << 20
 
 
 class Stream(NamedTuple):
@@ -56,18 +58,17 @@ class Stream(NamedTuple):
 REDUCTION = ("reduction.gbps", *(f"reduction.{name}" for name in Stream._fields))
 
 
-_FOR_CPUS = Stream(1, 16, 1024), Stream(1, 16, 8192)
-_FOR_COPYING = Stream(128, 4, 1), Stream(256, 4, 1), Stream(128, 1, 4), Stream(256, 4, 4)
-_FOR_SUMMING = Stream(256, 4, 8), Stream(256, 4, 16), Stream(128, 4, 8), Stream(256, 4, 32)
+FOR_CPUS = Stream(1, 16, 1024), Stream(1, 16, 8192)
+FOR_COPYING = Stream(128, 4, 1), Stream(256, 4, 1), Stream(128, 1, 4), Stream(256, 4, 4)
+FOR_SUMMING = Stream(256, 4, 8), Stream(256, 4, 16), Stream(128, 4, 8), Stream(256, 4, 32)
 
 
 def _entrants(session: Session, for_gpus: Sequence[Stream]) -> list[Stream]:
-    """A CPU driver that runs work-items in lockstep may do best with a GPU's settings."""
     most = power_of_two_below(session.bench.group_cap)
     wide = [stream._replace(group_size=min(stream.group_size, most)) for stream in for_gpus]
-    if session.entry.type != "cpu":
+    if not suits_streams(session):
         return list(dict.fromkeys(wide))
-    return [*_FOR_CPUS, *(wide[-1:] if session.value("simd.group_size") != 1 else ())]
+    return [*FOR_CPUS, *(wide[-1:] if suits_groups(session) else ())]
 
 
 def copy(session: Session) -> Outcome:
@@ -84,7 +85,7 @@ def copy(session: Session) -> Outcome:
         count = groups * stream.block
         return Job(launch, 8 * count, lambda: arena.expect_moved(launch, 1, count))
 
-    winner = race(session, _entrants(session, _FOR_COPYING), job)
+    winner = race(session, _entrants(session, FOR_COPYING), job)
     return Outcome({COPY: winner.rate}, samples=winner.field)
 
 
@@ -101,7 +102,7 @@ def read(session: Session) -> Outcome:
 
         return Job(launch, 4 * words, verify)
 
-    winner = race(session, _entrants(session, _FOR_SUMMING), job)
+    winner = race(session, _entrants(session, FOR_SUMMING), job)
     return Outcome({READ: winner.rate}, samples=winner.field)
 
 
@@ -120,11 +121,16 @@ def reduction(session: Session) -> Outcome:
 
         return Job(launches, 4 * words, verify)
 
-    winner = race(session, _entrants(session, _FOR_SUMMING), job)
+    winner = race(session, _entrants(session, FOR_SUMMING), job)
     return winner.outcome(REDUCTION, list(checks(bench, winner.settings)))
 
 
 def checks(bench: Bench, stream: Stream) -> Iterator[Check]:
+    group = (stream.group_size,)
+    if stream.per_item % 4 or not bench.fits(stream.kernel(bench, "sum", "float"), group):
+        raise faults.StepError("per_item is no multiple of 4, or the group is too large")
+    if stream.block > MAX_BLOCK:
+        raise faults.StepError(f"a group would take more than {MAX_BLOCK} elements")
     for count in (1, stream.block, 2 * stream.block + 1009):
         data = FLOAT.summands(bench, count)
         source, total = Guarded(bench, data), Guarded(bench, poison(1, np.float32))

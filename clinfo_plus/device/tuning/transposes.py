@@ -16,7 +16,7 @@ from clinfo_plus.device.selftest.guarded import Guarded
 from clinfo_plus.device.selftest.verdict import verdict
 from clinfo_plus.device.session import Session
 from clinfo_plus.device.tuning.arena import arena_of
-from clinfo_plus.device.tuning.race import Job, race
+from clinfo_plus.device.tuning.race import Job, race, suits_groups, suits_streams
 from clinfo_plus.profile.model import Check
 from clinfo_plus.profile.protocol import Outcome
 
@@ -43,6 +43,10 @@ class Transpose(NamedTuple):
         down = round_up(rows, self.tile_rows) // self.tile_rows
         across = round_up(columns, self.tile_columns) // self.tile_columns
         if self.kernel == "shuffled":
+            if self.vector * BYTES[element] != LINE_BYTES or any(
+                side % self.vector for side in (self.tile_rows, self.tile_columns)
+            ):
+                raise faults.StepError("a vector must be a cache line, and a tile whole vectors")
             kernel = bench.kernel("tuning/shuffled.cl", "transpose", f"{options} -DSTREAMING")
             sizes = rows, columns, self.tile_rows, self.tile_columns
             return Launch(kernel, (down,), (1,), (*buffers, *sizes))
@@ -60,11 +64,11 @@ def keys(element: str) -> list[str]:
 
 def _entrants(session: Session, element: str) -> Iterator[Transpose]:
     bench, size = session.bench, BYTES[element]
-    if session.entry.type == "cpu":
+    if suits_streams(session):
         width = LINE_BYTES // size
         for height, length in ((2, 8), (2, 4), (1, 8), (4, 8)):
             yield Transpose("shuffled", height * width, length * width, 1, width, 0)
-    if session.entry.type != "cpu" or session.value("simd.group_size") != 1:
+    if suits_groups(session):
         padding = session.value(f"local_memory.padding.{element}")
         padding = 1 if padding is None else padding
         group = power_of_two_below(min(bench.group_cap, 256))

@@ -1,0 +1,137 @@
+"""The full probe. Rates are for the benchmarks; here they need only be there, and be earned."""
+
+import copy
+import re
+
+import pytest
+
+from clinfo_plus.profile.fields import VALUES
+from tests.support import fixtures, runtimes
+from tests.support.fixtures import answer, rewrite
+from tests.support.machine import Machine, value
+
+RATES = [key for key, field in VALUES.items() if field.unit in ("GB/s", "GFLOPS")]
+# With this much, the arrays are 6 MiB each and a probe is soon over.
+SMALL_MEMORY = answer("device", fixtures.GLOBAL_BYTES, 64 << 20, "Q")
+
+
+def complete(machine, expect=0):
+    machine.run("probe", expect=expect)
+    return machine.devices[0]
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """PoCL after a quick probe and then a plain one, with what each launched."""
+    machine = Machine(tmp_path_factory.mktemp("full"), runtimes.POCL)
+    layer = machine.layer()
+    quick = copy.deepcopy(machine.probe()), layer.noted("buffer")
+    layer.follow()
+    return machine, quick, (complete(machine), layer.kernels)
+
+
+def test_a_plain_probe_completes_a_quick_one(finished):
+    machine, (quick, buffers), (full, kernels) = finished
+    assert (quick["depth"], full["depth"]) == ("quick", "full")
+    assert max(int(size) for [size] in buffers) <= 8 << 20
+    assert "lockstep" not in kernels
+    assert set(full["evidence"]) == set(VALUES)
+    assert all(value(full, key) > 0 and "spread" in full["evidence"][key] for key in RATES)
+    assert full["transpose"]["kernel"] == "shuffled"
+    assert "Nothing has changed" in machine.run("probe", "--quick").stdout
+
+
+def test_correctly_rounded_functions_are_half_an_ulp_out(finished):
+    math, evidence = (finished[2][0][key] for key in ("math", "evidence"))
+    assert [math[name]["ulp"] for name in ("sqrt", "recip", "divide")] == [0.5] * 3
+    assert math["fma_fused"]
+    assert math["sin"]["conforms"]
+    assert evidence["math.sqrt.ulp"]["denormal"] == "right"
+
+
+def test_the_tuned_kernels_run_in_the_selftest_with_the_profiles_settings(finished):
+    machine = finished[0]
+    names = machine.selftest()
+    for name in ("float transpose, 67×37", "double transpose, 128×192", "float reduction of 1"):
+        assert names[f"tuned {name}"]["outcome"] == "passed"
+    honest = machine.path.read_bytes()
+    machine.edit({"transpose.vector": 5, "reduction.per_item": 3})
+    failed = [n for n, c in machine.selftest(expect=1).items() if c["outcome"] == "failed"]
+    machine.path.write_bytes(honest)
+    assert failed == ["transpose.gbps", "reduction.gbps"]
+
+
+def test_kernels_that_do_less_than_they_should_set_no_record(pocl):
+    pocl.layer(
+        SMALL_MEMORY,
+        rewrite("    EACH_CHAIN(START)", "rounds /= 2; EACH_CHAIN(START)"),
+        rewrite("k < share; k++, at +=", "k < share - 1; k++, at +="),
+        rewrite("d += vectors[at + 3 * quarter];", ";"),
+        rewrite("PUT(HIGH(ac, bd), 3);", ";"),
+        rewrite("FOUR_TIMES(FOUR_TIMES(at = ring[at];))", "at = ring[at];"),
+        rewrite("sum += form;", "sum += form * 1.000001f;"),
+        "launch copy_rows nothing",
+        "launch read_float4 crash",
+        answer("device", fixtures.EXTENSIONS, "cl_khr_fp64 cl_nv_device_attribute_query"),
+        answer("device", 0x4005, 1),
+    )
+    device = complete(pocl)
+    lost = ["compute.fp32_gflops", "memory.copy_gbps", "memory.read_gbps", "memory.caches"]
+    for key in (*lost, "transpose.gbps", "reduction.gbps", "launch.best_shape"):
+        assert value(device, key) is None
+        assert "wrong" in device["evidence"][key]["reason"]
+    assert "SIGSEGV" in device["evidence"]["local_memory.padding.float4"]["reason"]
+    assert device["math"]["sqrt"]["conforms"] is False
+    assert device["launch"]["watchdog"] is True
+    assert device["status"] == "valid"
+    assert device["transpose"]["double"]["gbps"] > 0
+
+
+def test_figures_from_a_busy_device_are_marked_and_taken_again(pocl):
+    layer = pocl.layer(SMALL_MEMORY)
+    pocl.probe()
+    with fixtures.busy_cores():
+        device = complete(pocl)
+    assert device["evidence"]["compute.fp32_gflops"]["busy"]
+    assert device["memory"]["caches"] is None
+    layer.follow(SMALL_MEMORY)
+    complete(pocl)
+    assert {"multiply_add", "chase"} <= layer.kernels
+    assert not {"lockstep", "fused"} & layer.kernels
+
+
+@pytest.mark.parametrize("runtime", runtimes.ALL[1:3] + runtimes.ALL[4:], ids=lambda r: r.name)
+def test_the_other_compilers_finish_a_full_probe(machine, runtime):
+    machine.install(runtime)
+    machine.layer(SMALL_MEMORY)
+    device = complete(machine)
+    assert device["status"] == "valid"
+    fused = {"clover": False, "rusticl": None, "intel": True}[runtime.name]
+    assert device["math"]["fma_fused"] is fused
+    assert device["compute"]["fp32_gflops"] > 0
+    assert device["transpose"]["gbps"] > 0
+
+
+def test_an_interpreter_has_accuracies_and_no_timings(quick_profiles):
+    device = complete(quick_profiles(runtimes.OCLGRIND))
+    for key in (*RATES, "launch.latency_us", "math.sin.native_speedup"):
+        assert value(device, key) is None
+        assert "interpreter" in device["evidence"][key]["reason"]
+    assert device["math"]["sqrt"]["ulp"] <= 0.5
+
+
+def test_oclgrind_finds_no_fault_in_the_kernels_that_are_timed(machine):
+    machine.install(runtimes.OCLGRIND)
+    log = machine.directory / "oclgrind.log"
+    machine.environment.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
+    machine.command[1:] = ["-m", "tests.support.timed_kernels"]
+    ran = set(machine.run().stdout.split())
+    assert log.read_text() == ""
+
+    sources = [*(runtimes.ROOT / "clinfo_plus/device").rglob("*.cl")]
+    quick = {"basic", "lockstep", "divergence", "banks", "fp64", "partial"}
+    timed = [s for s in sources if s.stem not in quick and s.parent.name != "selftest"]
+    written = {
+        name for s in timed for name in re.findall(r"kernel [^;{]*?void (\w+)", s.read_text())
+    }
+    assert written - {"name"} <= ran

@@ -1,0 +1,120 @@
+"""Programs that hold a live device and read its profile."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import runtimes
+from tests.support.names import AWKWARD
+
+EXAMPLES = runtimes.ROOT / "examples"
+PRELUDE = """
+import json, warnings, numpy as np, pyopencl as cl, clinfo_plus
+from clinfo_plus import characterize
+warnings.simplefilter("ignore")
+devices = cl.get_platforms()[0].get_devices()
+def attempt(action):
+    try:
+        return action()
+    except (clinfo_plus.Error, RuntimeError) as error:
+        return type(error).__name__
+"""
+
+
+def output(machine, *command, **variables):
+    environment = {**machine.environment, **variables}
+    return subprocess.check_output(command, env=environment, cwd=machine.directory, text=True)
+
+
+def evaluate(machine, expression, setup="", **variables):
+    script = f"{PRELUDE}\n{setup}\nprint(json.dumps({expression}))"
+    return json.loads(output(machine, sys.executable, "-c", script, **variables))
+
+
+FIND_EACH = "[attempt(lambda: clinfo_plus.load().device(each).id) for each in devices]"
+
+
+def test_twins_are_told_apart_only_while_all_are_in_view(pocl):
+    pocl.environment["POCL_DEVICES"] = "pthread pthread pthread"
+    pocl.config.write_text("skip: [0, 2]")
+    pocl.probe()
+    assert evaluate(pocl, FIND_EACH) == ["DeviceError", "pocl-cpu-2", "DeviceError"]
+    assert evaluate(pocl, FIND_EACH, POCL_DEVICES="pthread pthread") == ["NotFoundError"] * 2
+
+
+def test_a_live_device_whose_driver_has_changed_is_refused(quick_profiles):
+    machine = quick_profiles(runtimes.POCL)
+    assert evaluate(machine, FIND_EACH) == ["pocl-cpu"]
+    machine.path.write_text(
+        machine.path.read_text().replace('driver_version: "', 'driver_version: "0.')
+    )
+    assert evaluate(machine, FIND_EACH) == ["StaleProfileError"]
+
+
+ASK_ALL = """[attempt(lambda: getattr(module, name)(devices[0], *more)) for name, *more in (
+    ("get_simd_group_size", 4), ("reasonable_work_group_size_multiple",), ("has_double_support",),
+    ("has_amd_double_support",), ("local_memory_bank_count",), ("usable_local_mem_size",))]"""
+
+
+def test_characterize_gives_measured_answers_or_else_the_originals(quick_profiles):
+    machine = quick_profiles(runtimes.CLOVER)
+    machine.path.write_text(machine.path.read_text().replace("source: unknown", "source: measured"))
+    original = evaluate(machine, ASK_ALL, "import pyopencl.characterize as module")
+    ours = evaluate(machine, ASK_ALL, "module = characterize")
+    assert ours == [8, 32, True, False, "RuntimeError", original[-1]]
+    assert original[0] != 8
+    machine.path.unlink()
+    assert evaluate(machine, ASK_ALL, "module = characterize") == original
+
+
+BUILD = '''
+source = """constant char name[] = CLINFO_PLUS_NAME;
+    kernel void tell(global char *out) {
+        out[get_global_id(0)] = name[get_global_id(0)];
+        out[sizeof name] = CLINFO_PLUS_SIMD_GROUP_SIZE;
+    }"""
+context = cl.Context(devices[:1])
+queue, device = cl.CommandQueue(context), clinfo_plus.load().device()
+def told(prefix, options):
+    found = np.zeros(len(device.name.encode()) + 2, np.uint8)
+    out = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=found)
+    cl.Program(context, prefix + source).build(options).tell(queue, (len(found) - 1,), (1,), out)
+    cl.enqueue_copy(queue, found, out)
+    return found.tobytes().decode()
+'''
+
+
+def test_each_compiler_reads_the_header_and_the_options(quick_profiles, runtime):
+    machine = quick_profiles(runtime)
+    machine.path.write_text(
+        json.dumps({**machine.profile, "devices": [machine.devices[0] | {"name": AWKWARD}]})
+    )
+    header, options = (machine.run("export", form).stdout for form in ("header", "options"))
+    said = evaluate(machine, f"[told({header!r}, []), told('', {options!r}.split())]", BUILD)
+    assert said == [f"{AWKWARD}\0{chr(runtime.width)}"] * 2
+
+
+def test_the_c_example(quick_profiles):
+    machine = quick_profiles(runtimes.RUSTICL)
+    source = EXAMPLES / "c/read_profile.c"
+    output(machine, "cc", "-Wall", "-Wextra", "-Werror", source, "-lyaml", "-lOpenCL")
+    assert output(machine, "./a.out", machine.path).endswith("built for a width of 8\n")
+
+
+def test_the_cmake_example(quick_profiles):
+    machine = quick_profiles(runtimes.RUSTICL)
+    program = machine.directory / "clinfo-plus"
+    program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m clinfo_plus "$@"\n')
+    program.chmod(0o755)
+    output(machine, "cmake", "-S", EXAMPLES / "cmake", "-B", "build", f"-DCLINFO_PLUS={program}")
+    output(machine, "cmake", "--build", "build")
+    name = machine.devices[0]["name"]
+    assert output(machine, "build/tile") == f"{name}: rows of 32 elements of 4 bytes\n"
+
+
+@pytest.mark.parametrize("runtime", [runtimes.POCL, runtimes.INTEL], ids=lambda r: r.name)
+def test_the_pyopencl_example_gets_right_answers(quick_profiles, runtime):
+    said = output(quick_profiles(runtime), sys.executable, EXAMPLES / "gain.py")
+    assert [line.partition(":")[0] for line in said.splitlines()] == ["prime size", "transpose"]

@@ -1,0 +1,65 @@
+"""clinfo_plus.load(), without a live device."""
+
+import math
+import random
+import typing
+
+import pytest
+
+import clinfo_plus
+from clinfo_plus import topics
+from clinfo_plus.profile import query
+
+
+def test_values_are_attributes(recorded):
+    gpu = clinfo_plus.load().device("gpu")
+    assert (gpu.simd.group_size, gpu.local_memory.banks, gpu.launch.partial) == (32, 32, False)
+    assert (gpu.fp64.extension, gpu.local_memory.padding.float4) == ("cl_khr_fp64", 1)
+    assert gpu.launch.partial_options is None
+    assert "-DCLINFO_PLUS_SIMD_GROUP_SIZE=32" in gpu.build_options()
+    with pytest.raises(AttributeError, match=r"simd\.width"):
+        _ = gpu.simd.width
+
+
+def test_an_invalid_device_has_a_name_and_no_values(edit_gpu):
+    edit_gpu(lambda gpu: gpu.update(status="invalid", reason="wrong sums"))
+    profile = clinfo_plus.load()
+    gpu = profile.devices[1]
+    assert gpu.name == "NVIDIA H200"
+    for use in (profile.device, gpu.build_options, lambda: gpu.simd.group_size):
+        with pytest.raises(clinfo_plus.DeviceError, match="wrong sums"):
+            use()
+
+
+def test_the_annotations_are_the_table_of_fields():
+    def annotated(kind, prefix=""):
+        for name, hint in typing.get_type_hints(kind).items():
+            if isinstance(hint, type) and issubclass(hint, topics.Topic):
+                yield from annotated(hint, f"{prefix}{name}.")
+            elif not name.startswith("_"):
+                yield prefix + name
+
+    assert sorted(annotated(clinfo_plus.Device)) == sorted(query.KEYS)
+
+
+def test_launch_sizes_pad_to_whole_groups(recorded):
+    gpu = clinfo_plus.load().device()
+    assert gpu.launch_sizes(29122) == ((29184,), (256,))
+    assert gpu.launch_sizes(5) == ((32,), (32,))
+    assert gpu.launch_sizes((60, 1001)) == ((64, 1004), (64, 4))
+    with pytest.raises(ValueError, match="above 0"):
+        gpu.launch_sizes(0)
+
+
+@pytest.mark.parametrize(("width", "limit"), [(32, 256), (64, 128), (None, 12), (8, 12), (64, 16)])
+def test_launch_sizes_cover_the_work_within_the_limit(edit_gpu, width, limit):
+    edit_gpu(lambda gpu: gpu["simd"].update(group_size=width))
+    edit_gpu(lambda gpu: gpu["launch"].update(max_group_size=limit))
+    gpu, chance = clinfo_plus.load().device(), random.Random(1)
+    for _ in range(200):
+        items = [chance.randint(1, 10 ** chance.randint(1, 6)) for _ in range(chance.randint(1, 3))]
+        padded, group = gpu.launch_sizes(items)
+        assert math.prod(group) <= limit
+        for count, whole, side in zip(items, padded, group, strict=True):
+            assert whole % side == 0
+            assert count <= whole < count + side

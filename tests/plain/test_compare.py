@@ -1,0 +1,105 @@
+"""Changes between two profiles, and the odd ones out among many."""
+
+import json
+import random
+
+import pytest
+
+from clinfo_plus.profile import document
+from clinfo_plus.profile.model import Finding
+from clinfo_plus.profile.store import Store
+from tests.support import fleet
+
+
+@pytest.fixture
+def compare(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*surveys, also=()):
+        for number, survey in enumerate(surveys):
+            (tmp_path / str(number)).write_text(json.dumps(document.from_survey(survey)))
+        exit_code, out, _ = cli("compare", "--json", *range(len(surveys)), *also)
+        found = json.loads(out)["differences"]
+        return exit_code, [(d["file"], d["key"], len(d["devices"])) for d in found]
+
+    return run
+
+
+@pytest.fixture
+def nodes():
+    chance = random.Random(1)
+    return lambda count, gpus=8: [fleet.node(chance, gpus) for _ in range(count)]
+
+
+def changed(survey, findings, **identity):
+    first = survey.devices[0].with_findings(findings)._replace(**identity)
+    return survey._replace(devices=(first, *survey.devices[1:]))
+
+
+def test_timestamps_noise_and_toss_ups_are_no_difference(compare, nodes):
+    old, new = nodes(2)
+    noise = {
+        "transpose.tile_rows": Finding.measured(32, "search"),
+        "local_memory.banks": Finding.unknown("no clear pattern"),
+        "memory.copy_gbps": Finding.measured(5.0, "timing", busy=True),
+    }
+    assert compare(old, changed(new, noise)) == (0, [])
+
+
+def test_what_a_driver_upgrade_changed(compare, nodes, cli):
+    old, new = nodes(2, gpus=1)
+    findings = {
+        "launch.partial": Finding.measured(True, "launch"),
+        "compute.fp64_gflops": Finding.measured(100.0, "timing"),
+        "math.fma_fused": Finding.unknown("while checking fma: it died"),
+    }
+    new = changed(new, findings, driver_version="600")
+    new = new._replace(devices=(new.devices[0].with_progress(barred={"fma": "it died"}),))
+    exit_code, found = compare(old, new)
+    assert (exit_code, {key for _, key, _ in found}) == (1, {"driver_version", *findings})
+    assert "gpu-0: launch.partial was false, is true\n" in cli("compare", 0, 1).out
+
+
+def test_with_no_file_it_shows_the_last_real_change(recorded, cli, nodes):
+    recorded.unlink()
+    first, second, third = nodes(3)
+    Store(recorded).write(first, {})
+    assert cli("compare")[:2] == (0, "There is no earlier profile.\n")
+    for survey in (second, third):
+        Store(recorded).write(fleet.without_a_gpu(survey), {})
+    exit_code, out, _ = cli("compare")
+    assert (exit_code, out.splitlines()[0]) == (1, "gpu-7: status was valid, is absent")
+
+
+def test_three_planted_faults_are_found_and_nothing_else(compare, nodes):
+    sound = nodes(9)
+    assert compare(*sound) == (0, [])
+    planted = [fault(survey) for fault, survey in zip(fleet.FAULTS, nodes(3), strict=True)]
+    assert compare(*planted, *sound) == (
+        1,
+        [
+            ("0", "count of NVIDIA H200 (NVIDIA CUDA)", 0),
+            ("1", "driver_version", 8),
+            ("2", "memory.copy_gbps", 1),
+        ],
+    )
+
+
+def test_another_kind_of_machine_is_a_group_and_no_fault(compare, nodes):
+    slower = [fleet.scaled(e, lambda _: 0.5)._replace(name="A100") for e in nodes(1, 2)[0].devices]
+    others = [survey._replace(devices=tuple(slower)) for survey in nodes(3)]
+    assert compare(*nodes(4, gpus=2), *nodes(3, gpus=1), *others) == (0, [])
+
+
+def test_a_machine_with_no_gpu_at_all_or_an_invalid_one_is_odd(compare, nodes):
+    empty, broken, *sound = nodes(5, gpus=2)
+    _, found = compare(empty._replace(devices=()), changed(broken, {}, status="invalid"), *sound)
+    assert [(file, key.split()[0]) for file, key, _ in found] == [("0", "count"), ("1", "status")]
+
+
+def test_an_unreadable_file_is_reported_and_does_not_stop_it(compare, nodes, cli, tmp_path):
+    (tmp_path / "torn").write_text("devices: [")
+    odd, *sound = nodes(3)
+    exit_code, found = compare(fleet.without_a_gpu(odd), *sound, also=["torn", "absent"])
+    assert (exit_code, [file for file, _, _ in found]) == (2, ["0"])
+    assert "torn is not a usable profile" in cli("compare", 0, 1, 2, "torn").err

@@ -1,0 +1,82 @@
+"""The full probe's inferences, on curves and answers whose truth is known."""
+
+import numpy as np
+import pytest
+
+from clinfo_plus.device.probes import cache_model, functions, padding, shapes
+
+SIZES = np.unique(np.geomspace(4 << 10, 128 << 20, 61).astype(int))
+
+
+def caches(nanoseconds):
+    findings = cache_model.infer({"bytes": SIZES.tolist(), "nanoseconds": list(nanoseconds)})
+    return [finding.value for finding in findings.values()]
+
+
+def hierarchy(*levels, memory):
+    """Caches that replace lines at random, so that each one's edge is gradual."""
+    times, missing = np.zeros(len(SIZES)), np.ones(len(SIZES))
+    for size, latency in levels:
+        hits = np.minimum(1, size / SIZES) ** 2
+        times, missing = times + missing * hits * latency, missing * (1 - hits)
+    return times + missing * memory
+
+
+@pytest.mark.parametrize(
+    "levels", [[(32 << 10, 1), (1 << 20, 4), (16 << 20, 15)], [(16 << 10, 8), (2 << 20, 30)]]
+)
+def test_each_level_is_found_through_noise_and_spikes(levels):
+    random = np.random.default_rng(1)
+    for _ in range(20):
+        times = hierarchy(*levels, memory=90) * random.uniform(1, 1.05, len(SIZES))
+        times[random.integers(len(SIZES) - 1, size=3)] *= 3
+        found, latency = caches(times)
+        assert [cache["bytes"] for cache in found] == pytest.approx([s for s, _ in levels], 0.3)
+        assert [cache["latency_ns"] for cache in found] == pytest.approx(
+            [t for _, t in levels], 0.2
+        )
+        assert latency == pytest.approx(90, 0.1)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [np.full(len(SIZES), 50.0), SIZES**0.5, np.where(SIZES > 256 << 10, 5.5, 4.0)],
+    ids=["flat", "a steady rise", "address translation running out"],
+)
+def test_no_level_is_invented(times):
+    assert caches(times) == [None, None]
+
+
+def test_a_cache_as_large_as_the_largest_ring_leaves_the_latency_unknown():
+    assert caches(hierarchy((32 << 10, 1), (96 << 20, 10), memory=90))[1] is None
+
+
+@pytest.mark.parametrize(
+    ("columns", "least"),
+    [
+        ([32, 1, 2, 1, 4], 1),
+        ([16, 2, 1, 2, 2], 2),
+        ([1.1, 1, 1, 1, 1], 0),
+        ([1.4, 1, 1, 1, 1], None),
+    ],
+)
+def test_the_least_padding_that_cures(columns, least):
+    assert padding.infer({"row": 1, "columns": columns}).value == least
+
+
+def test_of_shapes_that_tie_the_widest_is_best():
+    finding = shapes.infer({"256x1": 1.2, "128x2": 1.01, "64x4": 1.0, "32x8": 1.5})
+    assert (finding.value, finding.details["tied"]) == ([128, 2], ["128x2", "64x4"])
+
+
+def test_an_ulp_is_the_gap_between_floats():
+    exact = np.array([1.5, 3e20, -7e-9, 1e-41], np.float32)
+    two_up = np.nextafter(np.nextafter(exact, np.inf), np.inf)
+    assert functions.ulp_errors(two_up, exact.astype(np.float64)).tolist() == [2] * 4
+
+
+def test_the_fate_of_special_arguments():
+    exact, flushed = np.array([1e-20]), np.array([0.0])
+    assert functions.fate(exact, exact, flushed) == "right"
+    assert functions.fate(flushed, exact, flushed) == "flushed to zero"
+    assert functions.fate(flushed, -flushed, -flushed) == "gives 0 for -0"
