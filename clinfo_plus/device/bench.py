@@ -39,6 +39,7 @@ class Bench:
         self.context = cl.Context([device])
         profiling = cl.command_queue_properties.PROFILING_ENABLE
         self.queue = cl.CommandQueue(self.context, properties=device.queue_properties & profiling)
+        self.on_cpu = bool(device.type & cl.device_type.CPU)
         self.extensions = queries.extensions(device)
         self.claims = queries.claims(device)
         self.random = np.random.default_rng()

@@ -20,7 +20,7 @@ MAX_WAIT = 0.0005
 
 
 def is_interpreted(session: Session) -> bool:
-    return session.entry.type == "cpu" and session.stopwatch.calibration.pace < LEAST_PACE
+    return session.bench.on_cpu and session.stopwatch.calibration.pace < LEAST_PACE
 
 
 def timed(experiment: Experiment) -> Experiment:
@@ -36,7 +36,7 @@ def timed(experiment: Experiment) -> Experiment:
 
 def watched(experiment: Experiment) -> Experiment:
     def run(session: Session) -> Outcome:
-        if session.entry.type == "cpu":
+        if session.bench.on_cpu:
             before = _CpuTime.now()
             outcome = experiment(session)
             busy = _others_ran(before)

@@ -140,3 +140,13 @@ def test_it_keeps_a_configured_export_current(pocl, start):
     assert 'clinfo_plus_device_valid{device="pocl-cpu"} 0\n' in metrics.read_text()
     (pocl.vendors / "pocl.icd").unlink()
     wait_until(lambda: "pocl" not in metrics.read_text())
+
+
+def test_it_outlives_the_reader_of_its_log(pocl):
+    pocl.config.write_text("skip: cpu")
+    with pocl.start("daemon") as daemon:
+        daemon.stderr.readline()
+        daemon.stderr.close()
+        wait_until(lambda: pocl.path.exists() or daemon.poll())
+        daemon.terminate()
+    assert (daemon.returncode, pocl.path.exists()) == (0, True)

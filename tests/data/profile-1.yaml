@@ -1,7 +1,7 @@
-# Written by clinfo-plus; see clinfo-plus-profile(5). Checksum: 5148be6016556cb2
+# Written by clinfo-plus; see clinfo-plus-profile(5). Checksum: b5d0273f63bbff65
 schema: 1
 generated_by: clinfo-plus 1.0.0
-probed_at: "2026-12-25T13:36:46Z"
+probed_at: "2026-12-25T14:38:10Z"
 default_device: nvidia-h200
 devices:
 - id: pocl-cpu
@@ -14,22 +14,566 @@ devices:
   uuid: null
   driver: libpocl.so.2.12.0
   position: 0
-  status: skipped
-  reason: it has not been probed yet
-  depth: null
+  status: valid
+  reason: null
+  depth: full
   reported:
     vendor_id: 32902
     compute_units: 16
-    global_bytes: 132980916224
+    global_bytes: 132980903936
     max_alloc_bytes: 34359738368
     max_group_size: 4096
     unified_memory: true
     compiler: true
     opencl_c_versions: ["1.0", "1.1", "1.2", "3.0"]
     extensions: [cl_ext_float_atomics, cl_intel_required_subgroup_size, cl_intel_subgroups, cl_intel_unified_shared_memory, cl_khr_3d_image_writes, cl_khr_byte_addressable_store, cl_khr_command_buffer, cl_khr_fp64, cl_khr_global_int32_base_atomics, cl_khr_global_int32_extended_atomics, cl_khr_int64_base_atomics, cl_khr_int64_extended_atomics, cl_khr_local_int32_base_atomics, cl_khr_local_int32_extended_atomics, cl_khr_spir, cl_khr_subgroup_ballot, cl_khr_subgroup_shuffle, cl_khr_subgroups, cl_pocl_pinned_buffers]
-  selftest: null
-  evidence: {}
-  probe: {}
+  simd:
+    group_size: 1
+    group_sizes: [1]
+    preferred_multiple: 8
+  local_memory:
+    bytes: 2097152
+    banks: null
+    bank_bytes: null
+    padding:
+      float: 0
+      double: 0
+      float4: 0
+    conflict_slowdown:
+      float: 1.0
+      double: 0.9
+      float4: 1.1
+  fp64:
+    supported: true
+    extension: cl_khr_fp64
+  launch:
+    partial: false
+    partial_options: null
+    awkward_slowdown: 1.5
+    max_group_size: 4096
+    best_shape: [32, 8]
+    latency_us: 66.67
+    watchdog: null
+  math:
+    rsqrt:
+      ulp: 1.46
+      conforms: true
+      native_ulp: 1.46
+      native_speedup: 1.01
+    sqrt:
+      ulp: 0.5
+      conforms: true
+      native_ulp: 0.5
+      native_speedup: 1.0
+    recip:
+      ulp: 0.5
+      conforms: true
+      native_ulp: 0.5
+      native_speedup: 1.03
+    divide:
+      ulp: 0.5
+      conforms: true
+      native_ulp: 0.5
+      native_speedup: 1.07
+    sin:
+      ulp: 1.45
+      conforms: true
+      native_ulp: 1.82
+      native_speedup: 2.99
+    cos:
+      ulp: 1.38
+      conforms: true
+      native_ulp: 1.77
+      native_speedup: 2.52
+    exp:
+      ulp: 0.93
+      conforms: true
+      native_ulp: 0.93
+      native_speedup: 0.94
+    log:
+      ulp: 0.56
+      conforms: true
+      native_ulp: 0.56
+      native_speedup: 1.08
+    fma_fused: true
+  memory:
+    copy_gbps: 173.0
+    read_gbps: 269.6
+    upload_gbps: 6.376
+    download_gbps: 6.44
+    caches:
+    - bytes: 32768
+      latency_ns: 2.29
+    - bytes: 1572864
+      latency_ns: 8.05
+    latency_ns: 126.0
+  compute:
+    fp32_gflops: 2038.0
+    fp64_gflops: 992.5
+  transpose:
+    gbps: 217.5
+    kernel: shuffled
+    tile_rows: 32
+    tile_columns: 64
+    group_size: 1
+    vector: 16
+    padding: 0
+    double:
+      gbps: 225.7
+      kernel: shuffled
+      tile_rows: 16
+      tile_columns: 64
+      group_size: 1
+      vector: 8
+      padding: 0
+  reduction:
+    gbps: 230.1
+    group_size: 1
+    vector: 16
+    per_item: 8192
+  selftest:
+    passed: true
+    checks: 83
+    at: "2026-12-25T14:38:01Z"
+  evidence:
+    simd.group_size:
+      source: measured
+      method: lockstep
+      reported: 8
+      divergence: 1
+    simd.group_sizes:
+      source: measured
+      method: lockstep
+      reported: [1, 2, 4, 8, 16, 32, 64, 128, 256, 512]
+    simd.preferred_multiple:
+      source: reported
+    local_memory.bytes:
+      source: reported
+    local_memory.banks:
+      source: measured
+      method: stride timing
+      reason: no stride is slower than the odd one beside it
+    local_memory.bank_bytes:
+      source: measured
+      method: stride timing
+      reason: no stride is slower than the odd one beside it
+    local_memory.padding.float:
+      source: measured
+      method: stride timing
+      reason: there are no banks to conflict
+    local_memory.conflict_slowdown.float:
+      source: measured
+      method: timing
+      spread: 0.034
+      repeats: 9
+      clock: device
+    local_memory.padding.double:
+      source: measured
+      method: stride timing
+      reason: there are no banks to conflict
+    local_memory.conflict_slowdown.double:
+      source: measured
+      method: timing
+      spread: 0.154
+      repeats: 9
+      clock: device
+    local_memory.padding.float4:
+      source: measured
+      method: stride timing
+      reason: there are no banks to conflict
+    local_memory.conflict_slowdown.float4:
+      source: measured
+      method: timing
+      spread: 0.127
+      repeats: 9
+      clock: device
+    fp64.supported:
+      source: measured
+      method: arithmetic
+      reported: true
+    fp64.extension:
+      source: measured
+      method: arithmetic
+      reported: [cl_khr_fp64]
+    launch.partial:
+      source: measured
+      method: launch
+      reason: the driver refuses the launch
+      reported: false
+    launch.partial_options:
+      source: measured
+      method: launch
+      reason: no options make a partial launch work
+    launch.awkward_slowdown:
+      source: measured
+      method: timing
+      clock: device
+    launch.max_group_size:
+      source: measured
+      method: self-test
+      reported: 4096
+      clean_launches: 660
+      fault_rate_below: 0.007
+    launch.best_shape:
+      source: measured
+      method: copy timing
+      cost:
+        "256x1": 1.17
+        "128x2": 1.12
+        "64x4": 1.12
+        "32x8": 1.01
+        "16x16": 1.0
+        "8x32": 1.22
+        "4x64": 2.47
+      tied: ["32x8", "16x16"]
+      clock: device
+    launch.latency_us:
+      source: measured
+      method: timing
+      spread: 0.946
+      repeats: 5907
+      clock: host
+      until_start_us: 28.29
+    launch.watchdog:
+      source: unknown
+      reason: the driver does not say
+    math.rsqrt.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.rsqrt.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 2
+    math.rsqrt.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.rsqrt.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.019
+      repeats: 7
+      clock: device
+    math.sqrt.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.sqrt.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 3
+    math.sqrt.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.sqrt.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.043
+      repeats: 7
+      clock: device
+    math.recip.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.recip.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 2.5
+    math.recip.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.recip.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.207
+      repeats: 7
+      clock: device
+    math.divide.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.divide.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 2.5
+    math.divide.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.divide.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.054
+      repeats: 7
+      clock: device
+    math.sin.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-3.142, 3.142]
+      arguments: 65536
+      absolute_error: 8.651e-08
+      denormal: right
+      zero: right
+      infinity: right
+    math.sin.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 4
+    math.sin.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-3.142, 3.142]
+      arguments: 65536
+      absolute_error: 1.084e-07
+      denormal: right
+      zero: right
+      infinity: right
+    math.sin.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.179
+      repeats: 7
+      clock: device
+    math.cos.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-3.142, 3.142]
+      arguments: 65536
+      absolute_error: 8.01e-08
+      denormal: right
+      zero: right
+      infinity: right
+    math.cos.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 4
+    math.cos.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-3.142, 3.142]
+      arguments: 65536
+      absolute_error: 1.055e-07
+      denormal: right
+      zero: right
+      infinity: right
+    math.cos.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.057
+      repeats: 7
+      clock: device
+    math.exp.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-10.0, 10.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.exp.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 3
+    math.exp.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-10.0, 10.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.exp.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.117
+      repeats: 7
+      clock: device
+    math.log.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      absolute_error: 4.778e-07
+      denormal: right
+      zero: right
+      infinity: right
+    math.log.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 3
+    math.log.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      absolute_error: 4.778e-07
+      denormal: right
+      zero: right
+      infinity: right
+    math.log.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.214
+      repeats: 7
+      clock: device
+    math.fma_fused:
+      source: measured
+      method: arithmetic
+      reported: true
+    memory.copy_gbps:
+      source: measured
+      method: timing
+      spread: 0.061
+      repeats: 19
+      clock: device
+      bytes: 469762048
+    memory.read_gbps:
+      source: measured
+      method: timing
+      spread: 0.343
+      repeats: 404
+      clock: device
+      bytes: 234881024
+    memory.upload_gbps:
+      source: measured
+      method: timing
+      spread: 0.146
+      repeats: 51
+      clock: host
+      bytes: 67108864
+    memory.download_gbps:
+      source: measured
+      method: timing
+      spread: 0.128
+      repeats: 47
+      clock: host
+      bytes: 67108864
+    memory.caches:
+      source: measured
+      method: pointer chase
+      clock: device
+    memory.latency_ns:
+      source: measured
+      method: pointer chase
+      bytes: 134217728
+      clock: device
+    compute.fp32_gflops:
+      source: measured
+      method: timing
+      spread: 0.273
+      repeats: 72
+      clock: device
+      vector: 16
+    compute.fp64_gflops:
+      source: measured
+      method: timing
+      spread: 0.211
+      repeats: 74
+      clock: device
+      vector: 8
+    transpose.gbps:
+      source: measured
+      method: timing
+      spread: 0.191
+      repeats: 204
+      clock: device
+      bytes: 464027648
+    transpose.kernel:
+      source: measured
+      method: search
+    transpose.tile_rows:
+      source: measured
+      method: search
+    transpose.tile_columns:
+      source: measured
+      method: search
+    transpose.group_size:
+      source: measured
+      method: search
+    transpose.vector:
+      source: measured
+      method: search
+    transpose.padding:
+      source: measured
+      method: search
+    transpose.double.gbps:
+      source: measured
+      method: timing
+      spread: 0.145
+      repeats: 219
+      clock: device
+      bytes: 451477504
+    transpose.double.kernel:
+      source: measured
+      method: search
+    transpose.double.tile_rows:
+      source: measured
+      method: search
+    transpose.double.tile_columns:
+      source: measured
+      method: search
+    transpose.double.group_size:
+      source: measured
+      method: search
+    transpose.double.vector:
+      source: measured
+      method: search
+    transpose.double.padding:
+      source: measured
+      method: search
+    reduction.gbps:
+      source: measured
+      method: timing
+      spread: 0.254
+      repeats: 388
+      clock: device
+      bytes: 234881024
+    reduction.group_size:
+      source: measured
+      method: search
+    reduction.vector:
+      source: measured
+      method: search
+    reduction.per_item:
+      source: measured
+      method: search
+  probe:
+    fingerprint: a2688bae7e03b707
 - id: nvidia-h200
   name: NVIDIA H200
   vendor: NVIDIA Corporation
@@ -37,12 +581,12 @@ devices:
   platform: NVIDIA CUDA
   driver_version: "580.178.04"
   pci_address: "0000:00:06.0"
-  uuid: a8199465-2368-4455-97dd-3499c70c390c
+  uuid: "09cda458-4540-e88d-cf5a-df18f6d80349"
   driver: libnvidia-opencl.so.1
   position: 0
   status: valid
   reason: null
-  depth: quick
+  depth: full
   reported:
     vendor_id: 4318
     compute_units: 132
@@ -61,18 +605,106 @@ devices:
     bytes: 49152
     banks: 32
     bank_bytes: 4
+    padding:
+      float: 1
+      double: 1
+      float4: 1
+    conflict_slowdown:
+      float: 29.6
+      double: 15.4
+      float4: 7.8
   fp64:
     supported: true
     extension: cl_khr_fp64
   launch:
     partial: false
     partial_options: null
-    awkward_slowdown: 69.6
+    awkward_slowdown: 67.4
     max_group_size: 256
+    best_shape: [256, 1]
+    latency_us: 18.34
+    watchdog: false
+  math:
+    rsqrt:
+      ulp: 1.4
+      conforms: true
+      native_ulp: 1.4
+      native_speedup: 0.98
+    sqrt:
+      ulp: 0.91
+      conforms: true
+      native_ulp: 0.91
+      native_speedup: 0.98
+    recip:
+      ulp: 0.95
+      conforms: true
+      native_ulp: 0.95
+      native_speedup: 1.15
+    divide:
+      ulp: 1.92
+      conforms: true
+      native_ulp: 1.92
+      native_speedup: 1.18
+    sin:
+      ulp: 1.42
+      conforms: true
+      native_ulp: 21790.0
+      native_speedup: 4.3
+    cos:
+      ulp: 1.42
+      conforms: true
+      native_ulp: 87170.0
+      native_speedup: 4.58
+    exp:
+      ulp: 1.72
+      conforms: true
+      native_ulp: 7.6
+      native_speedup: 1.33
+    log:
+      ulp: 0.84
+      conforms: true
+      native_ulp: 2228.0
+      native_speedup: 3.3
+    fma_fused: true
+  memory:
+    copy_gbps: 4280.0
+    read_gbps: 4509.0
+    upload_gbps: 54.47
+    download_gbps: 54.61
+    caches:
+    - bytes: 229376
+      latency_ns: 22.8
+    - bytes: 29360128
+      latency_ns: 146.0
+    latency_ns: 336.0
+  compute:
+    fp32_gflops: 65780.0
+    fp64_gflops: 33230.0
+  transpose:
+    gbps: 4114.0
+    kernel: tiled
+    tile_rows: 64
+    tile_columns: 64
+    group_size: 256
+    vector: 4
+    padding: 1
+    double:
+      gbps: 4145.0
+      kernel: tiled
+      tile_rows: 32
+      tile_columns: 32
+      group_size: 256
+      vector: 1
+      padding: 1
+  reduction:
+    gbps: 4352.0
+    group_size: 256
+    vector: 4
+    per_item: 32
   selftest:
     passed: true
-    checks: 104
-    at: "2026-12-25T13:36:46Z"
+    checks: 113
+    at: "2026-12-25T14:38:10Z"
   evidence:
     simd.group_size:
       source: measured
@@ -90,10 +722,43 @@ devices:
       source: measured
       method: stride timing
       lanes: 32
-      misfit: 0.014
+      misfit: 0.007
     local_memory.bank_bytes:
       source: measured
       method: stride timing
+    local_memory.padding.float:
+      source: measured
+      method: tile timing
+      slowdown_left: 1.0
+      clock: device
+    local_memory.conflict_slowdown.float:
+      source: measured
+      method: timing
+      spread: 0.001
+      repeats: 9
+      clock: device
+    local_memory.padding.double:
+      source: measured
+      method: tile timing
+      slowdown_left: 1.0
+      clock: device
+    local_memory.conflict_slowdown.double:
+      source: measured
+      method: timing
+      spread: 0.001
+      repeats: 9
+      clock: device
+    local_memory.padding.float4:
+      source: measured
+      method: tile timing
+      slowdown_left: 1.0
+      clock: device
+    local_memory.conflict_slowdown.float4:
+      source: measured
+      method: timing
+      spread: 0.0
+      repeats: 9
+      clock: device
     fp64.supported:
       source: measured
       method: arithmetic
@@ -119,10 +784,367 @@ devices:
       source: measured
       method: self-test
       reported: 256
-      clean_launches: 2000
-      fault_rate_below: 0.0023
+      clean_launches: 1804
+      fault_rate_below: 0.0025
+    launch.best_shape:
+      source: measured
+      method: copy timing
+      cost:
+        "256x1": 1.0
+        "128x2": 1.0
+        "64x4": 1.01
+        "32x8": 1.05
+        "16x16": 1.13
+        "8x32": 1.21
+        "4x64": 1.69
+      tied: ["256x1", "128x2", "64x4"]
+      clock: device
+    launch.latency_us:
+      source: measured
+      method: timing
+      spread: 0.083
+      repeats: 1984
+      clock: host
+      until_start_us: 6.912
+    launch.watchdog:
+      source: reported
+    math.rsqrt.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.rsqrt.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 2
+    math.rsqrt.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.rsqrt.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.001
+      repeats: 7
+      clock: device
+    math.sqrt.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.sqrt.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 3
+    math.sqrt.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.sqrt.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.001
+      repeats: 7
+      clock: device
+    math.recip.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.recip.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 2.5
+    math.recip.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.recip.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.001
+      repeats: 7
+      clock: device
+    math.divide.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.divide.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 2.5
+    math.divide.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.divide.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.002
+      repeats: 7
+      clock: device
+    math.sin.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-3.142, 3.142]
+      arguments: 65536
+      absolute_error: 7.872e-08
+      denormal: right
+      zero: right
+      infinity: right
+    math.sin.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 4
+    math.sin.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-3.142, 3.142]
+      arguments: 65536
+      absolute_error: 3.344e-07
+      denormal: flushed to zero
+      zero: right
+      infinity: right
+    math.sin.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.003
+      repeats: 7
+      clock: device
+    math.cos.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-3.142, 3.142]
+      arguments: 65536
+      absolute_error: 6.766e-08
+      denormal: right
+      zero: right
+      infinity: right
+    math.cos.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 4
+    math.cos.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-3.142, 3.142]
+      arguments: 65536
+      absolute_error: 3.981e-07
+      denormal: right
+      zero: right
+      infinity: right
+    math.cos.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.008
+      repeats: 7
+      clock: device
+    math.exp.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-10.0, 10.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.exp.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 3
+    math.exp.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [-10.0, 10.0]
+      arguments: 65536
+      denormal: right
+      zero: right
+      infinity: right
+    math.exp.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.002
+      repeats: 7
+      clock: device
+    math.log.ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      absolute_error: 5.295e-07
+      denormal: right
+      zero: right
+      infinity: right
+    math.log.conforms:
+      source: measured
+      method: comparison with doubles
+      limit: 3
+    math.log.native_ulp:
+      source: measured
+      method: comparison with doubles
+      range: [9.537e-07, 1049000.0]
+      arguments: 65536
+      absolute_error: 1.796e-06
+      denormal: right
+      zero: right
+      infinity: right
+    math.log.native_speedup:
+      source: measured
+      method: timing
+      spread: 0.003
+      repeats: 7
+      clock: device
+    math.fma_fused:
+      source: measured
+      method: arithmetic
+      reported: true
+    memory.copy_gbps:
+      source: measured
+      method: timing
+      spread: 0.007
+      repeats: 122
+      clock: device
+      bytes: 1879048192
+    memory.read_gbps:
+      source: measured
+      method: timing
+      spread: 0.008
+      repeats: 207
+      clock: device
+      bytes: 939524096
+    memory.upload_gbps:
+      source: measured
+      method: timing
+      spread: 0.038
+      repeats: 47
+      clock: host
+      bytes: 67108864
+    memory.download_gbps:
+      source: measured
+      method: timing
+      spread: 0.009
+      repeats: 48
+      clock: host
+      bytes: 67108864
+    memory.caches:
+      source: measured
+      method: pointer chase
+      clock: device
+    memory.latency_ns:
+      source: measured
+      method: pointer chase
+      bytes: 134217728
+      clock: device
+    compute.fp32_gflops:
+      source: measured
+      method: timing
+      spread: 0.0
+      repeats: 10
+      clock: device
+      vector: 1
+    compute.fp64_gflops:
+      source: measured
+      method: timing
+      spread: 0.0
+      repeats: 10
+      clock: device
+      vector: 1
+    transpose.gbps:
+      source: measured
+      method: timing
+      spread: 0.005
+      repeats: 113
+      clock: device
+      bytes: 1871740928
+    transpose.kernel:
+      source: measured
+      method: search
+    transpose.tile_rows:
+      source: measured
+      method: search
+    transpose.tile_columns:
+      source: measured
+      method: search
+    transpose.group_size:
+      source: measured
+      method: search
+    transpose.vector:
+      source: measured
+      method: search
+    transpose.padding:
+      source: measured
+      method: search
+    transpose.double.gbps:
+      source: measured
+      method: timing
+      spread: 0.004
+      repeats: 113
+      clock: device
+      bytes: 1871773696
+    transpose.double.kernel:
+      source: measured
+      method: search
+    transpose.double.tile_rows:
+      source: measured
+      method: search
+    transpose.double.tile_columns:
+      source: measured
+      method: search
+    transpose.double.group_size:
+      source: measured
+      method: search
+    transpose.double.vector:
+      source: measured
+      method: search
+    transpose.double.padding:
+      source: measured
+      method: search
+    reduction.gbps:
+      source: measured
+      method: timing
+      spread: 0.011
+      repeats: 200
+      clock: device
+      bytes: 939524096
+    reduction.group_size:
+      source: measured
+      method: search
+    reduction.vector:
+      source: measured
+      method: search
+    reduction.per_item:
+      source: measured
+      method: search
   probe:
-    fingerprint: e617feccad3f2818
+    fingerprint: c5f5cde975ec03f9
 drivers:
 - library: libpocl.so.2.12.0
   status: ok
@@ -182,5 +1204,3 @@ machine:
     "0000:00:06.0": "10de:2335 nvidia 580.178.04"
   registries:
     /etc/OpenCL/vendors: dfcd1371f17f9a5c
-    /opt/torch/.venv/etc/OpenCL/vendors: "4f53cda18c2baa0c"
-    /tmp/site/pyopencl/.libs: "4f53cda18c2baa0c"

@@ -1,10 +1,15 @@
 """The first GPU of this machine. What is true of it is not known here, except for NVIDIA's."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from tests.support.forgeries import forgeries, in_batches
 from tests.support.gpu import NVIDIA
 from tests.support.machine import Machine, value, values
+from tests.support.runtimes import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -51,3 +56,23 @@ def test_each_wrong_value_is_named_and_no_right_one(host):
         checks = host.selftest("--device", truth["id"], expect=1)
         failed = {name for name, check in checks.items() if check["outcome"] == "failed"}
         assert failed == {key for key in changes if changes[key] != value(truth, key)}
+
+
+def test_the_example_gets_right_answers(host):
+    command = [sys.executable, ROOT / "examples/gain.py", "gpu"]
+    assert subprocess.check_output(command, env=host.environment).count(b"as fast") == 2
+
+
+def test_the_daemon_writes_a_valid_profile_and_then_holds_no_gpu(machine):
+    machine.use_real_drivers().config.write_text("skip: cpu")
+    with machine.start("daemon", stdin=subprocess.DEVNULL) as daemon:
+        try:
+            assert any("wrote" in line for line in daemon.stderr)
+            assert first_gpu(machine)["status"] == "valid"
+            assert machine.processes() == [daemon.pid]
+            held = [str(path.resolve()) for path in Path(f"/proc/{daemon.pid}/fd").iterdir()]
+            assert [path for path in held if path.startswith("/dev/") and path != "/dev/null"] == []
+            assert "/dev/" not in Path(f"/proc/{daemon.pid}/maps").read_text()
+        finally:
+            daemon.terminate()
+    assert daemon.returncode == 0

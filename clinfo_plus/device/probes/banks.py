@@ -31,7 +31,7 @@ def measure(session: Session) -> Curve:
     words = power_of_two_below(min(WINDOW_BYTES, bench.local_bytes) // 4)
     if group < 8 or words < 1024:
         raise faults.StepError("the device's groups or local memory are too small to show banks")
-    items = min(bench.compute_units * group * (1 if session.entry.type == "cpu" else 4), MAX_ITEMS)
+    items = min(bench.compute_units * group * (1 if bench.on_cpu else 4), MAX_ITEMS)
     out = bench.output(items)
 
     def launch(stride: int, spread: int, rounds: int) -> Launch:
@@ -41,7 +41,7 @@ def measure(session: Session) -> Curve:
 
     # Sized at a stride that is slow on any banked memory. Where the timer allows, a launch is
     # shorter than a shared GPU's time slice, so that another program's turn is not counted.
-    seconds = 0.0004 if stopwatch.clock == "device" and session.entry.type != "cpu" else 0.002
+    seconds = 0.0004 if stopwatch.clock == "device" and not bench.on_cpu else 0.002
     rounds = stopwatch.size(lambda n: launch(128, 1, n), 4, MAX_LOOP // 2, seconds)
     launches = {pattern: launch(*pattern, rounds) for pattern in PATTERNS}
     ids = np.arange(items) % group

@@ -69,10 +69,10 @@ def measure(session: Session) -> Curve:
     sizes = [SMALLEST << power for power in range((largest // SMALLEST).bit_length())]
     times: dict[int, float] = {}
     deadline = session.deadline(6)
-    revisited = REVISITED if session.entry.type == "cpu" else 0
+    revisited = REVISITED if session.bench.on_cpu else 0
     while sizes:
         times.update({size: chaser.nanoseconds(size) for size in sizes})
-        for size in [size for size in sizes if size <= revisited] * REVISITS:
+        for size in [size for size in times if size <= revisited] * REVISITS:
             times[size] = min(times[size], chaser.nanoseconds(size))
         sizes = [
             round(math.sqrt(low * high) / 128) * 128

@@ -22,9 +22,8 @@ def _rate(session: Session, element: str, width: int) -> Finding:
     options = f"-DT={element} -DV={element}{width if width > 1 else ''}"
     options += f" {session.doubles()}" if element == "double" else ""
     kernel = bench.kernel("probes/compute.cl", "multiply_add", options)
-    on_cpu = session.entry.type == "cpu"
-    group = bench.group_for(kernel, 16 if on_cpu else GROUP)
-    items = bench.compute_units * group * (32 if on_cpu else 16)
+    group = bench.group_for(kernel, 16 if bench.on_cpu else GROUP)
+    items = bench.compute_units * group * (32 if bench.on_cpu else 16)
     starts = (np.arange(items * width) % 251).astype(dtype)
     buffers = bench.upload(starts), bench.output(len(starts), dtype)
 

@@ -124,7 +124,7 @@ class _Experiment:
 def _speedup(session: Session, experiment: _Experiment) -> Finding:
     bench, stopwatch = session.bench, session.stopwatch
     starts = 1 + np.arange(GROUP, dtype=np.float32) / GROUP
-    x = np.tile(starts, bench.compute_units * (4 if session.entry.type == "cpu" else 32))
+    x = np.tile(starts, bench.compute_units * (4 if bench.on_cpu else 32))
     buffers = experiment.buffers(x, x)
     rounds = stopwatch.size(lambda n: experiment.launch(buffers, False, n), 16, MAX_LOOP, 0.001)
     arguments = starts + STEP * np.arange(rounds)[:, None]

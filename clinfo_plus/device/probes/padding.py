@@ -22,6 +22,7 @@ SIDE, GROUP, READS = 32, 256, 16
 PADDINGS = (0, 1, 2, 3, 4)
 CONFLICT = 1.5  # a column this much slower than it can be has conflicts
 CURED = 1.25  # and one no slower than this has none
+MAX_SPREAD = 0.2
 
 
 class Times(TypedDict):
@@ -41,7 +42,7 @@ def measure(session: Session, element: str) -> list[Timing]:
     size = SIDE * (SIDE + PADDINGS[-1]) * ELEMENT_BYTES[element]
     if group < SIDE or not bench.fits(kernel, (group,), size):
         raise faults.StepError(f"the device has no room for a {SIDE}×{SIDE} tile of {element}")
-    items = bench.compute_units * group * (1 if session.entry.type == "cpu" else 4)
+    items = bench.compute_units * group * (1 if bench.on_cpu else 4)
     out, ids = bench.output(items), np.arange(items) % group
 
     def launch(steps: tuple[int, int], rounds: int) -> Launch:
@@ -73,6 +74,6 @@ def run(element: str, session: Session) -> Outcome:
     if banks.known and banks.value is None:
         # A CPU's speed wanders by more than the margins here.
         padding = Finding.measured(0, bank_model.METHOD, "there are no banks to conflict")
-    elif padding.value and (columns[0].spread > 0.2 or row.spread > 0.2):
+    elif padding.value and max(timing.spread for timing in columns) > MAX_SPREAD:
         padding = Finding.unknown("the timings wandered too much")
     return Outcome(dict(zip(keys(element), (padding, slowdown), strict=True)), samples=times)

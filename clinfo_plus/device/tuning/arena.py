@@ -8,8 +8,8 @@ import pyopencl as cl
 from clinfo_plus.device import faults
 from clinfo_plus.device.bench import Bench, Launch, round_up
 
-# Each array. Memory that is shared with the host is the host's too.
-MOST_BYTES, MOST_SHARED_BYTES = 896 << 20, 224 << 20
+# Each array. Memory that is shared with the host is spared, unless the last cache is very large.
+MOST_BYTES, SHARED_BYTES, MOST_SHARED_BYTES = 896 << 20, 224 << 20, 768 << 20
 LEAST_WORDS = 1 << 20
 HUGE_PAGE = 2 << 20
 ODD = 2654435761
@@ -20,8 +20,9 @@ SHARE = 1024
 class Arena:
     def __init__(self, bench: Bench) -> None:
         self._bench, device = bench, bench.device
-        self._on_cpu = bool(device.type & cl.device_type.CPU)
-        most = MOST_SHARED_BYTES if self._on_cpu or device.host_unified_memory else MOST_BYTES
+        most = MOST_BYTES
+        if bench.on_cpu or device.host_unified_memory:
+            most = min(max(SHARED_BYTES, 3 * device.global_mem_cache_size), MOST_SHARED_BYTES)
         self.words: int = min(most, device.global_mem_size // 10, device.max_mem_alloc_size) // 4
         if self.words < LEAST_WORDS:
             raise faults.StepError("the device has too little memory to be timed")
@@ -31,7 +32,7 @@ class Arena:
     def _allocate(self) -> cl.Buffer:
         """On a CPU, in huge pages. With small ones we would be timing address translation."""
         flags, size = cl.mem_flags.READ_WRITE, 4 * self.words
-        if not self._on_cpu:
+        if not self._bench.on_cpu:
             return cl.Buffer(self._bench.context, flags, size)
         # numpy asks the kernel for huge pages under every large array.
         room = np.empty(size + HUGE_PAGE, np.uint8)
@@ -40,7 +41,7 @@ class Arena:
 
     def _run(self, name: str, buffer: cl.Buffer, count: int, *arguments: object) -> None:
         kernel = self._bench.kernel("tuning/arena.cl", name, f"-DPERIOD={PERIOD}")
-        group = 1 if self._on_cpu else self._bench.group_for(kernel, 256)
+        group = 1 if self._bench.on_cpu else self._bench.group_for(kernel, 256)
         items = round_up(count, SHARE * group) // SHARE
         self._bench.run(kernel, (items,), (group,), buffer, count, SHARE, *arguments)
 

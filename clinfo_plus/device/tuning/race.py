@@ -19,8 +19,9 @@ Settings = TypeVar("Settings", bound=tuple[object, ...])
 
 # Shares of the arena. Each launch shows whether the next would take too long.
 LADDER = (1 / 256, 1 / 32, 1 / 4, 1 / 2, 1)
-HEAT_SECONDS = 0.05
+HEATS = 7
 TIE = 1.005  # within this the earlier settings win, so that the choice is steady
+NEAR = 1.03  # within this, settings are noted as tied
 
 
 class Job(NamedTuple):
@@ -47,7 +48,7 @@ def suits_streams(session: Session) -> bool:
     """Whether to try a CPU's kernels. Clover, which crashes on their wide vectors, is no CPU by
     this test: it claims a local memory of its own."""
     cached = session.bench.device.local_mem_type == cl.device_local_mem_type.GLOBAL
-    return session.entry.type == "cpu" and cached
+    return session.bench.on_cpu and cached
 
 
 def suits_groups(session: Session) -> bool:
@@ -59,32 +60,35 @@ def race(
     session: Session, entrants: Sequence[Settings], job_for: Callable[[Settings, int], Job]
 ) -> Winner[Settings]:
     """The fastest settings that give right answers. `job_for` is told how many words to use."""
-    stopwatch, jobs, rates = session.stopwatch, {}, {}
+    jobs: dict[Settings, Job] = {}
     field: dict[str, float | str] = {}
     for settings in entrants:
-        label = " ".join(map(str, settings))
         try:
-            job, seconds = _largest(session, settings, job_for)
+            job = _largest(session, settings, job_for)
             job.verify()
+            jobs[settings] = job
         except (faults.StepError, cl.Error) as error:
             if faults.is_passing(error):
                 raise
-            field[label] = faults.describe(error)
-            continue
-        rounds = min(max(int(HEAT_SECONDS / seconds), 2), 9)
-        jobs[settings] = job
-        rates[settings] = job.moved / stopwatch.sweep({0: job.action}, rounds)[0]
-        field[label] = round(rates[settings] / 1e9, 1)
+            field[_label(settings)] = faults.describe(error)
     if not jobs:
         raise faults.StepError(str(next(iter(field.values()), "no settings fit the device")))
+
+    heats = session.stopwatch.sweep({settings: job.action for settings, job in jobs.items()}, HEATS)
+    rates = {settings: job.moved / heats[settings] / 1e9 for settings, job in jobs.items()}
+    field.update({_label(settings): round(rate, 1) for settings, rate in rates.items()})
     best = next(settings for settings in jobs if rates[settings] * TIE >= max(rates.values()))
-    rate = stopwatch.steady(jobs[best].action).giga_rate(jobs[best].moved)
-    return Winner(best, rate.noting(bytes=jobs[best].moved), field)
+    final = session.stopwatch.steady(jobs[best].action)
+    rate = final._replace(seconds=min(final.seconds, heats[best])).giga_rate(jobs[best].moved)
+    tied = [_label(settings) for settings in jobs if rates[settings] * NEAR >= rates[best]]
+    return Winner(best, rate.noting(bytes=jobs[best].moved, tied=tied if tied[1:] else None), field)
 
 
-def _largest(
-    session: Session, settings: Settings, job_for: Callable[[Settings, int], Job]
-) -> tuple[Job, float]:
+def _label(settings: tuple[object, ...]) -> str:
+    return " ".join(map(str, settings))
+
+
+def _largest(session: Session, settings: Settings, job_for: Callable[[Settings, int], Job]) -> Job:
     words = arena_of(session.bench).words
     for share, following in itertools.pairwise((*LADDER, 0)):
         job = job_for(settings, int(words * share))
@@ -94,4 +98,4 @@ def _largest(
             seconds = session.stopwatch.once(job.action)
             if seconds * following / share > LONGEST_LAUNCH:
                 break
-    return job, seconds
+    return job

@@ -78,7 +78,7 @@ def _entrants(session: Session, element: str) -> Iterator[Transpose]:
             if tile * (tile + padding) * size <= bench.local_bytes
             and (items := min(group, tile * tile // vector)) >= tile // vector
         ]
-        yield from fitting[: 1 if session.entry.type == "cpu" else 3]
+        yield from fitting[: 1 if bench.on_cpu else 3]
 
 
 def run(element: str, session: Session) -> Outcome:
