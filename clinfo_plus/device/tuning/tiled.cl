@@ -4,7 +4,17 @@
 #define ACROSS (TILE / WIDTH)
 #define DOWN (GROUP / ACROSS)
 
-typedef union { V whole; T part[WIDTH]; } Vector;
+/* Between a vector and a row or column of the tile. */
+#if WIDTH == 4
+#define SCATTER(v, at) (at)[0] = v.x, (at)[1] = v.y, (at)[2] = v.z, (at)[3] = v.w
+#define GATHER(x, y) (V)(tile[x][y], tile[x + 1][y], tile[x + 2][y], tile[x + 3][y])
+#elif WIDTH == 2
+#define SCATTER(v, at) (at)[0] = v.x, (at)[1] = v.y
+#define GATHER(x, y) (V)(tile[x][y], tile[x + 1][y])
+#elif WIDTH == 1
+#define SCATTER(v, at) (at)[0] = v
+#define GATHER(x, y) tile[x][y]
+#endif
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 void transpose(global const T *restrict in, uint in_start, global T *restrict out, uint out_start,
@@ -19,15 +29,13 @@ void transpose(global const T *restrict in, uint in_start, global T *restrict ou
 
     if (whole) {
         /* All the loads first, so that they are in flight together. */
-        Vector held[TILE / DOWN];
+        V held[TILE / DOWN];
 #pragma unroll
         for (uint n = 0; n < TILE / DOWN; n++)
-            held[n].whole = *(global const V *)(in + (y + n * DOWN) * columns + x);
+            held[n] = *(global const V *)(in + (y + n * DOWN) * columns + x);
 #pragma unroll
         for (uint n = 0; n < TILE / DOWN; n++)
-#pragma unroll
-            for (uint lane = 0; lane < WIDTH; lane++)
-                tile[y + n * DOWN][x + lane] = held[n].part[lane];
+            SCATTER(held[n], &tile[y + n * DOWN][x]);
     } else {
         for (uint i = get_local_id(0); i < TILE * TILE; i += GROUP)
             if (top + i / TILE < rows && left + i % TILE < columns)
@@ -37,13 +45,8 @@ void transpose(global const T *restrict in, uint in_start, global T *restrict ou
 
     if (whole) {
 #pragma unroll
-        for (uint n = 0; n < TILE / DOWN; n++) {
-            Vector turned;
-#pragma unroll
-            for (uint lane = 0; lane < WIDTH; lane++)
-                turned.part[lane] = tile[x + lane][y + n * DOWN];
-            *(global V *)(out + (y + n * DOWN) * rows + x) = turned.whole;
-        }
+        for (uint n = 0; n < TILE / DOWN; n++)
+            *(global V *)(out + (y + n * DOWN) * rows + x) = GATHER(x, y + n * DOWN);
     } else {
         for (uint i = get_local_id(0); i < TILE * TILE; i += GROUP)
             if (left + i / TILE < columns && top + i % TILE < rows)

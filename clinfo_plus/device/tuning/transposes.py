@@ -86,7 +86,7 @@ def run(element: str, session: Session) -> Outcome:
 
     def job(settings: Transpose, words: int) -> Job:
         # An odd multiple of 64. Rows of a power of two would all meet in the same cache sets.
-        side = ((math.isqrt(words * 4 // size) // 64 - 1) | 1) * 64
+        side = (max(math.isqrt(words * 4 // size) // 64 - 1, 0) | 1) * 64
         launch = settings.launch(bench, element, side, side, arena.source, 0, arena.target, 0)
         return Job(
             launch, 2 * side * side * size, lambda: arena.expect_moved(launch, side, side, size)
