@@ -1,4 +1,7 @@
-"""What it costs to read profiles, and to keep one current."""
+"""What it costs to read profiles, and to keep one current.
+
+Run this from an ordinary install. An editable one slows bare Python, which flatters the ratios.
+"""
 
 import argparse
 import json
@@ -46,7 +49,7 @@ def reading() -> Iterator[Row]:
         "probe, with nothing to do": [PROGRAM, "probe"],
     }
     if shutil.which("clinfo"):
-        commands["clinfo"] = ["clinfo"]
+        commands["clinfo"] = ["env", "-u", "OPENCL_LAYERS", "clinfo"]
     with machine_with("pocl") as machine:
         eight_gpus(machine)
         options = {"env": machine.environment, "stdout": subprocess.DEVNULL, "check": True}

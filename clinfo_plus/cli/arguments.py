@@ -91,7 +91,14 @@ _EXITS = (
 )
 
 
-def parser() -> argparse.ArgumentParser:
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    # Building every command's parser would be a tenth of the time that `get` takes.
+    first = words[0] if words else None
+    commands = {name: command for name, command in COMMANDS.items() if name == first} or COMMANDS
+    return _parser(commands).parse_args(words, argparse.Namespace(arguments=words))
+
+
+def _parser(commands: dict[str, Command]) -> argparse.ArgumentParser:
     # No abbreviations: a later option could make one ambiguous, and break a script.
     top = argparse.ArgumentParser(
         prog="clinfo-plus",
@@ -104,9 +111,9 @@ def parser() -> argparse.ArgumentParser:
     for flags, settings in SHARED:
         top.add_argument(*flags, **settings)
     top.set_defaults(device=None, json=False)
-    commands = top.add_subparsers(dest="command", metavar="COMMAND")
-    for name, (summary, options) in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    parsers = top.add_subparsers(dest="command", metavar="COMMAND")
+    for name, (summary, options) in commands.items():
+        command = parsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         for flags, settings in options:
             command.add_argument(*flags, **settings)
         for flags, settings in SHARED:

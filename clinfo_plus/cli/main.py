@@ -1,10 +1,11 @@
 """The entry point. A command's module is imported only when it runs, so that reads stay quick."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
 import sys
-from argparse import Namespace
 from collections.abc import Sequence
 
 from clinfo_plus.cli import arguments, output
@@ -14,6 +15,8 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Python would spend milliseconds collecting what the exit frees anyway.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     words = sys.argv[1:] if argv is None else argv
@@ -23,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         for candidate in candidates(words):
             output.say(candidate)
         return 0
-    options = arguments.parser().parse_args(words, Namespace(arguments=words))
+    options = arguments.parse(words)
     try:
         command = importlib.import_module(f"clinfo_plus.cli.{options.command or 'show'}")
         exit_code: int = command.run(options)

@@ -1,6 +1,7 @@
 """Between records and the plain data that YAML and JSON hold, checking it on the way in."""
 
-from collections.abc import Iterable, Mapping
+import functools
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from clinfo_plus.profile import layout
@@ -58,11 +59,12 @@ def evidence_of(finding: Finding) -> Document:
     return {**fixed, **finding.details}
 
 
-def to_survey(document: Any) -> Survey:
+def to_survey(document: Any, *, ours: bool = False) -> Survey:
+    """A document that is `ours`, as we wrote it, has each device's findings read only if used."""
     head = _read(document, layout.HEAD[:1], "")
     if head["schema"] > SCHEMA:
         raise NewerSchemaError(f"it has schema {head['schema']}, and this release reads {SCHEMA}")
-    devices = tuple(to_entry(*item) for item in _items(document, "devices", required=True))
+    devices = tuple(to_entry(*item, ours) for item in _items(document, "devices", required=True))
     ids = [entry.id for entry in devices]
     if len(set(ids)) < len(ids):
         raise MalformedError(f"two devices have the id {max(ids, key=ids.count)}")
@@ -77,7 +79,7 @@ def to_survey(document: Any) -> Survey:
     )
 
 
-def to_entry(document: Any, where: str = "") -> Entry:
+def to_entry(document: Any, where: str = "", ours: bool = False) -> Entry:
     identity = _read(document, layout.IDENTITY, where)
     sections = {
         name: _read(document[name], fields, f"{where}{name}.")
@@ -87,10 +89,24 @@ def to_entry(document: Any, where: str = "") -> Entry:
     return Entry(
         **identity,
         reported=sections.get("reported", {}),
-        findings=_findings(document, where),
+        findings=(_Deferred if ours else _findings)(document, where),
         selftest=SelftestSummary(**sections["selftest"]) if "selftest" in sections else None,
         probe=Progress(**sections.get("probe", {})),
     )
+
+
+class _Deferred(Mapping[str, Finding]):
+    def __init__(self, document: Document, where: str) -> None:
+        self._read = functools.cache(lambda: _findings(document, where))
+
+    def __getitem__(self, key: str) -> Finding:
+        return self._read()[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._read())
+
+    def __len__(self) -> int:
+        return len(self._read())
 
 
 def _findings(document: Document, where: str) -> dict[str, Finding]:

@@ -1,8 +1,10 @@
 """Reading files within a limit, writing them whole, and digests."""
 
-import hashlib
 import os
 import stat
+
+# This is hashlib.blake2b, without the 5 ms in which hashlib loads OpenSSL.
+from _blake2 import blake2b
 from pathlib import Path
 
 MAX_BYTES = 4 << 20
@@ -59,7 +61,7 @@ def make_directory(path: Path) -> None:
 
 def digest(*parts: object) -> str:
     """A short one-way digest of bytes, or of values whose repr is stable."""
-    state = hashlib.sha256()
+    state = blake2b(digest_size=8)
     for part in parts:
         state.update(part if isinstance(part, bytes) else repr(part).encode())
-    return state.hexdigest()[:16]
+    return state.hexdigest()

@@ -36,7 +36,7 @@ class Store:
 
     def read(self) -> Survey:
         try:
-            return document.to_survey(self._parse(files.read(self.path)))
+            return self._parse(files.read(self.path))
         except FileNotFoundError:
             raise NoProfileError(
                 f"there is no profile at {self.path}. Run `clinfo-plus probe` to make one."
@@ -53,15 +53,17 @@ class Store:
                 "`clinfo-plus probe`, which sets it aside and starts again."
             ) from None
 
-    def _parse(self, content: bytes) -> Any:
+    def _parse(self, content: bytes) -> Survey:
         seal, _, body = content.partition(b"\n")
+        copy = b""
         with contextlib.suppress(OSError, ValueError):
             copy = files.read(self.beside(".json"))
-            if seal == _SEAL % files.digest(body, copy).encode():
-                return json.loads(copy)
+        if seal == _SEAL % files.digest(body, copy).encode():
+            data = json.loads(copy)
+            return document.to_survey(data, ours=data["generated_by"] == Survey().generated_by)
         from clinfo_plus.profile import yaml_reader
 
-        return yaml_reader.load(content)
+        return document.to_survey(yaml_reader.load(content))
 
     def read_samples(self) -> Samples:
         """The samples, which only illustrate the profile: if they are lost, there are none."""
@@ -76,7 +78,7 @@ class Store:
 
         data = document.from_survey(survey)
         body = yaml_writer.dump(data)
-        copy = json.dumps(data, indent=1, allow_nan=False).encode() + b"\n"
+        copy = json.dumps(data, allow_nan=False).encode() + b"\n"
         self._archive()
         files.write(self.path, _SEAL % files.digest(body, copy).encode() + b"\n" + body)
         files.write(self.beside(".json"), copy)
