@@ -8,11 +8,12 @@ PYTEST = -m pytest -n $(JOBS)
 
 RUNTIMES = pocl-opencl-icd mesa-opencl-icd oclgrind
 TEST_TOOLS = gcc libc6-dev git ocl-icd-opencl-dev mandoc zsh \
-	libyaml-dev cmake yq prometheus prometheus-node-exporter
+	libyaml-dev cmake yq
 PACKAGE_TOOLS = lintian mmdebstrap piuparts systemd-container debian-archive-keyring
 DEBIAN_PYTHON = $(addprefix python3-,pyopencl numpy yaml platformdirs rich pip jsonschema \
 	pytest pytest-xdist matplotlib)
 INTEL = .runtimes/intel/lib/libintelocl.so
+PROMETHEUS = .runtimes/prometheus/usr/bin/promtool
 
 .PHONY: run test test-debian test-gpu test-package test-tools deb generate lint clean
 
@@ -53,7 +54,7 @@ lint: .venv/developing
 clean:
 	rm -rf .venv .runtimes build dist *.egg-info
 
-test-tools: $(INTEL)
+test-tools: $(INTEL) $(PROMETHEUS)
 	@scripts/need $(RUNTIMES) $(TEST_TOOLS)
 
 .venv/installed: setup.cfg
@@ -69,3 +70,11 @@ test-tools: $(INTEL)
 $(INTEL): | .venv/installed
 	$(BIN)/pip install --quiet --no-deps --prefix .runtimes/intel \
 		intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1 'tbb==2023.*'
+
+# Unpacked and not installed, which would start two servers. Debian 13 packages promtool apart.
+$(PROMETHEUS):
+	$(AS_ROOT) apt-get -qq update
+	mkdir -p .runtimes/prometheus
+	cd .runtimes/prometheus && \
+		apt-get -qq download '?exact-name(promtool)' prometheus prometheus-node-exporter && \
+		for package in *.deb; do dpkg -x $$package .; done && rm *.deb

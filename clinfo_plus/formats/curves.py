@@ -22,13 +22,13 @@ def _relative(seconds: Sequence[float]) -> list[float]:
 def _lockstep(samples: Any) -> Curve:
     seen = samples[-1]["seen"][:128]
     ids = range(len(seen))
-    title = "Work-items that advance together read back the same id"
+    title = "The id that each work-item read back"
     return Curve(title, "local id", [*map(str, ids)], "id read", seen, ids)
 
 
 def _divergence(samples: Any) -> Curve:
     labels, seconds = [*map(str, samples[0]["blocks"])], samples[0]["seconds"]
-    title = "Branches narrower than the width cost double"
+    title = "The cost of a branch, by its width"
     return Curve(title, "work-items in a branch", labels, "relative time", _relative(seconds))
 
 
@@ -59,13 +59,13 @@ def _shapes(samples: Any) -> Curve:
 
 def _caches(samples: Any) -> Curve:
     sizes, times = samples["bytes"], samples["nanoseconds"]
-    title = "The time for a load, as the working set grows"
+    title = "The time for a load, by working set"
     return Curve(title, "working set", [*map(size_of, sizes)], "nanoseconds", times, sizes)
 
 
 def _search(samples: Any) -> Curve:
     ran = {settings: rate for settings, rate in samples.items() if not isinstance(rate, str)}
-    return Curve("The settings that were tried", "settings", [*ran], "GB/s", [*ran.values()])
+    return Curve("The settings that were tried, in the order of their keys", "settings", [*ran], "GB/s", [*ran.values()])
 
 
 # By the step that takes the samples: how to draw them, and how the keys that they explain start.

@@ -31,7 +31,7 @@ _PLOTTED = ("simd.group_size", "local_memory.banks", "memory.caches", "launch.be
 
 def page(survey: Survey, samples: Samples, problems: Sequence[str], plot: Plotter | None) -> str:
     title = f"OpenCL devices of {survey.machine.host or 'an unnamed machine'}"
-    summary = [(e.id, e.name, e.platform, e.driver_version, e.status) for e in survey.devices]
+    summary = [(e.id, e.status, e.name, e.driver_version) for e in survey.devices]
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -40,7 +40,7 @@ def page(survey: Survey, samples: Samples, problems: Sequence[str], plot: Plotte
         _tag("h1", title),
         _tag("p", f"Measured by {survey.generated_by} at {survey.probed_at}."),
         *(_tag("p", problem, ' class="problem"') for problem in problems),
-        _table(("Device", "Name", "Platform", "Driver", "Status"), summary),
+        _table(("Device", "Status", "Name", "Driver"), summary),
         *(part for e in survey.devices for part in _device(e, samples.get(e.id, {}), plot)),
         "</html>\n",
     ]
@@ -67,7 +67,7 @@ def _device(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> I
     yield "<section>" + _tag("h2", f"{entry.id}: {entry.name}")
     if entry.status == "valid" and not entry.probe.stale:
         checks = entry.selftest.checks if entry.selftest else "no"
-        yield _tag("p", f"Valid, after a {entry.depth} probe and {checks} checks.")
+        yield _tag("p", f"{entry.platform}. Valid after a {entry.depth} probe and {checks} checks.")
         yield from _values(entry, samples, plot)
     else:
         state = "stale" if entry.probe.stale else entry.status
@@ -79,7 +79,8 @@ def _values(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> I
     yield "<dl>"
     for key, label in _HEADLINES.items():
         if key in entry.findings:
-            yield f"<div>{_tag('dt', label)}{_tag('dd', _amount(entry, key))}</div>"
+            amount = _amount(entry, key).removesuffix(" work-items")
+            yield f"<div>{_tag('dt', label)}{_tag('dd', amount)}</div>"
     yield "</dl>" + _tag("h3", "Where measurement and claim differ")
     disputes = [
         (key, evidence.worded(found), spell(found.details["reported"]), found.reason or "")

@@ -223,7 +223,7 @@ _FULL = (
     Field("compute.fp32_gflops", NUMBER, "Peak multiply-adds on floats.", _CEILING, "GFLOPS"),
     Field("compute.fp64_gflops", NUMBER, "Peak multiply-adds on doubles.", _CEILING, "GFLOPS"),
     *_transpose("transpose", "floats"),
-    *_transpose("transpose.double", "8-byte elements, such as doubles"),
+    *_transpose("transpose.double", "doubles"),
     Field("reduction.gbps", NUMBER, "The best sum of floats to one number.", _CEILING, "GB/s"),
     Field("reduction.group_size", SIZE, "Its group size.", _REDUCING, "work-items"),
     Field("reduction.vector", SIZE, "The width of its loads.", _REDUCING, "elements"),

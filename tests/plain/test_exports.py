@@ -14,7 +14,9 @@ from clinfo_plus.host import fingerprint, paths
 from clinfo_plus.profile.store import Store
 from tests.support.machine import wait_until
 from tests.support.names import AWKWARD
+from tests.support.runtimes import ROOT
 
+PROMETHEUS = ROOT / ".runtimes/prometheus/usr/bin"
 NAMES = ["NVIDIA H200", AWKWARD, " leading", "trailing\\", "\\#", "\nfirst", "]==] ??/ @HOME@"]
 KEYS = "NAME", "SIMD_GROUP_SIZE", "LAUNCH_PARTIAL", "LAUNCH_PARTIAL_OPTIONS", "MEMORY_CACHES_BYTES"
 
@@ -95,7 +97,7 @@ def test_yq_reads_the_json_and_the_profile_itself(name, read_back, recorded, ado
 
 
 def test_promtool_finds_no_fault(name, read_back):
-    assert read_back("prometheus", "promtool check metrics < export 2>&1") == [""]
+    assert read_back("prometheus", f"{PROMETHEUS}/promtool check metrics < export 2>&1") == [""]
 
 
 def test_node_exporter_serves_the_values(edit_gpu, cli, tmp_path):
@@ -103,7 +105,7 @@ def test_node_exporter_serves_the_values(edit_gpu, cli, tmp_path):
     (tmp_path / "clinfo-plus.prom").write_text(cli("export", "prometheus").out)
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = "{}:{}".format(*free.getsockname())
-    command = ["prometheus-node-exporter", f"--web.listen-address={address}"]
+    command = [PROMETHEUS / "prometheus-node-exporter", f"--web.listen-address={address}"]
     command += ["--collector.disable-defaults", "--collector.textfile"]
     command += [f"--collector.textfile.directory={tmp_path}"]
 

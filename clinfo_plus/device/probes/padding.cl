@@ -16,5 +16,7 @@
 
 /* Whole numbers of the same sizes, so that slow double arithmetic cannot hide the reads. */
 READ_TILE(read_float, uint, sum)
+#if !defined(__EMBEDDED_PROFILE__) || defined(cles_khr_int64)
 READ_TILE(read_double, ulong, (uint)sum + (uint)(sum >> 32))
+#endif
 READ_TILE(read_float4, uint4, (sum.x & sum.y) | (sum.z & sum.w))

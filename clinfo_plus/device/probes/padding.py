@@ -67,6 +67,8 @@ def infer(times: Times) -> Finding:
 
 
 def run(element: str, session: Session) -> Outcome:
+    if element == "double":
+        session.doubles()
     row, *columns = measure(session, element)
     times = Times(row=row.seconds, columns=[timing.seconds for timing in columns])
     slowdown = columns[0].finding(round(columns[0].seconds / row.seconds, 1))

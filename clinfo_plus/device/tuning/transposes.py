@@ -1,6 +1,6 @@
 """A transpose at the speed of a copy.
 
-Elements move as whole numbers of their size, which every device can do and none will alter.
+Elements move as whole numbers of their size, which no device will alter on the way.
 """
 
 import math
@@ -82,6 +82,9 @@ def _entrants(session: Session, element: str) -> Iterator[Transpose]:
 
 
 def run(element: str, session: Session) -> Outcome:
+    if element == "double":
+        # If the self-test's double transpose failed or crashed, this one is no safer.
+        session.doubles()
     bench, arena, size = session.bench, arena_of(session.bench), BYTES[element]
 
     def job(settings: Transpose, words: int) -> Job:
