@@ -65,7 +65,13 @@ def _caches(samples: Any) -> Curve:
 
 def _search(samples: Any) -> Curve:
     ran = {settings: rate for settings, rate in samples.items() if not isinstance(rate, str)}
-    return Curve("The settings that were tried, in the order of their keys", "settings", [*ran], "GB/s", [*ran.values()])
+    return Curve(
+        "The settings that were tried, in the order of their keys",
+        "settings",
+        [*ran],
+        "GB/s",
+        [*ran.values()],
+    )
 
 
 # By the step that takes the samples: how to draw them, and how the keys that they explain start.

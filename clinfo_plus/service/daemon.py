@@ -1,5 +1,6 @@
 """Keeping a profile current. A check is a probe, which costs little when nothing has changed."""
 
+import gc
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -55,6 +56,8 @@ class Daemon(Watcher):
                 self.check()
             except _InterruptedError:
                 continue
+            # Or garbage would pile up over hundreds of checks, and look like a leak.
+            gc.collect()
             if not (self._signals.reload or self._signals.stop):
                 self._signals.sleep(self._config.check_interval)
         self._log("stopped")

@@ -16,7 +16,8 @@ SPAN = 1.9  # the least that size does
 # The least step between levels. Running out of address translations makes smaller ones.
 STEP = 1.8
 # A cache ends where the latency has made this share of its rise, on a logarithmic scale.
-EDGE = 0.4
+# A CPU's pages fall unevenly on its caches' sets, so misses begin well before one is full.
+EDGE, CPU_EDGE = 0.4, 0.62
 
 
 class Curve(TypedDict):
@@ -47,7 +48,7 @@ def _plateaus(sizes: list[int], times: list[float]) -> list[Plateau]:
     return found
 
 
-def infer(curve: Curve) -> dict[str, Finding]:
+def infer(curve: Curve, *, on_cpu: bool = False) -> dict[str, Finding]:
     sizes = curve["bytes"]
     # A larger ring is never quicker, so a time above a later one was disturbed.
     times = list(itertools.accumulate(reversed(curve["nanoseconds"]), min))[::-1]
@@ -56,7 +57,7 @@ def infer(curve: Curve) -> dict[str, Finding]:
     for plateau, after in itertools.zip_longest(plateaus, plateaus[1:]):
         beyond = after.latency if after else times[-1]
         if beyond >= STEP * plateau.latency:
-            edge = plateau.latency * (beyond / plateau.latency) ** EDGE
+            edge = plateau.latency * (beyond / plateau.latency) ** (CPU_EDGE if on_cpu else EDGE)
             size = math.exp(np.interp(math.log(edge), np.log(times), np.log(sizes)))
             caches.append({"bytes": _rounded(size), "latency_ns": float(f"{plateau.latency:.3g}")})
     if not caches:

@@ -84,5 +84,5 @@ def measure(session: Session) -> Curve:
 
 def run(session: Session) -> Outcome:
     curve = measure(session)
-    findings = {key: f.noting(clock=session.stopwatch.clock) for key, f in infer(curve).items()}
-    return Outcome(findings, samples=curve)
+    findings, clock = infer(curve, on_cpu=session.bench.on_cpu), session.stopwatch.clock
+    return Outcome({key: f.noting(clock=clock) for key, f in findings.items()}, samples=curve)
