@@ -1,5 +1,6 @@
 """All timing: which clock to believe, how much work to give a launch, and when to stop."""
 
+import bisect
 import functools
 import statistics
 import time
@@ -23,8 +24,8 @@ LONGEST_LAUNCH = 0.1
 # Timings are steady once the best few agree, after time enough for clocks to rise.
 AGREEING, AGREEMENT = 3, 0.01
 LEAST_REPEATS, LEAST_SECONDS, MOST_SECONDS = 7, 0.06, 0.6
-# A CPU shares its cores and memory with work that we may not see, so it needs longer to get a turn.
-LEAST_CPU_SECONDS = 0.6
+# The host's cores and memory are shared with work that we may not see, and a clear turn is rarer.
+LEAST_HOST_SECONDS = 0.6
 
 
 class Reading(NamedTuple):
@@ -108,10 +109,10 @@ class Stopwatch:
         """Warm up, then repeat until steady. A `round_trip` is as the host sees it."""
         self.once(action)
         times: list[float] = []
-        start, least = time.monotonic(), LEAST_CPU_SECONDS if self._bench.on_cpu else LEAST_SECONDS
+        least = LEAST_HOST_SECONDS if self._bench.on_cpu or round_trip else LEAST_SECONDS
+        start = time.monotonic()
         while True:
-            times.append(self.read(action).host if round_trip else self.once(action))
-            times.sort()
+            bisect.insort(times, self.read(action).host if round_trip else self.once(action))
             spent = time.monotonic() - start
             if len(times) >= LEAST_REPEATS and spent > least:
                 agreed = times[AGREEING - 1] <= times[0] * (1 + AGREEMENT)

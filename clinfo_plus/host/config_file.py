@@ -17,7 +17,7 @@ _LONGEST = 7 * 24 * 3600
 
 
 def read(path: Path) -> dict[str, Any]:
-    """The settings that `path` gives. A key with no value gives none."""
+    """The settings that `path` gives. A setting with no value gives none."""
     sources: dict[KeyPath, yaml_reader.Source] = {}
     try:
         data = yaml_reader.load(files.read(path), sources)
@@ -66,6 +66,14 @@ class _File:
     def _each(self, data: Any, at: KeyPath, read: Callable[[Any, KeyPath], Any]) -> dict[str, Any]:
         if not isinstance(data, dict):
             self._expected(at, "lines of `name: value`, with a space after the colon", data)
+        for key in (key for key, value in data.items() if value is None):
+            # A setting, or a device's overrides, may have all its lines commented out.
+            if at not in ((), ("overrides",)) or ":" in key:
+                self._refuse(
+                    (*at, key),
+                    f"{key!r} has no value. Write `name: value`, with a space after the colon, "
+                    "and quote a value that has a comma.",
+                )
         return {key: read(value, (*at, key)) for key, value in data.items() if value is not None}
 
     def _text(self, value: Any, at: KeyPath) -> str:

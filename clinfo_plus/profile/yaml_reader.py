@@ -44,13 +44,24 @@ def load(content: bytes, sources: dict[KeyPath, Source] | None = None) -> Any:
         return _Builder(content, sources).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        lines = content.splitlines()[line - 1 : line]
-        tabbed = any(b"\t" in text[: -len(text.lstrip())] for text in lines)
-        hint = "; indent with spaces, not tabs" if tabbed else ""
-        raise YamlError(line, f"{error.problem}{hint}") from None
+        raise YamlError(line, f"{error.problem}{_likely_cause(content, line)}") from None
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
         raise YamlError(line, f"this is not UTF-8 text ({error.reason})") from None
+
+
+def _likely_cause(content: bytes, line: int) -> str:
+    """What pasting from a web page or an editor leaves. A parser may notice it a line late."""
+    causes = {
+        rb"^ *\t": "is indented with a tab; use spaces",
+        "\N{NO-BREAK SPACE}".encode(): "has a no-break space; type a plain one",
+        rb"^```": "is a Markdown fence; remove it",
+    }
+    for number, text in list(enumerate(content.splitlines(), 1))[max(line - 2, 0) : line]:
+        for pattern, cause in causes.items():
+            if re.search(pattern, text):
+                return f" (line {number} {cause})"
+    return ""
 
 
 @functools.lru_cache(maxsize=4096)
