@@ -95,3 +95,36 @@ def test_an_override_is_published_only_if_it_passes(pocl):
 
     pocl.config.write_text("")
     assert pocl.probe()["launch"]["max_group_size"] > 128
+
+
+def test_an_override_never_stands_against_what_was_seen(machine):
+    machine.install(runtimes.RUSTICL)
+    machine.config.write_text(
+        "overrides:\n"
+        "  cpu: {launch.max_group_size: 16, simd.group_size: 4, launch.best_shape: [64, 4]}\n"
+        "  radeon: {launch.max_group_size: 128}\n"
+    )
+    assert "'radeon' match no device" in machine.run("probe", "--quick", expect=1).stderr
+    rejected = machine.devices[0]["probe"]["rejected_overrides"]
+    assert set(rejected) == {"simd.group_size", "launch.best_shape"}
+
+    # A group of 8 cannot tell a width of 8 from a larger one, but it rules out 4.
+    machine.config.write_text("overrides: {cpu: {launch.max_group_size: 8, simd.group_size: 4}}")
+    assert machine.probe(expect=1)["simd"]["group_size"] is None
+
+
+def test_a_value_edited_in_the_file_is_measured_again(quick_profiles):
+    machine = quick_profiles(runtimes.POCL)
+    machine.edit({"simd.group_size": 64})
+    assert machine.probe()["simd"]["group_size"] == 1
+
+
+def test_a_mistyped_device_writes_nothing(pocl):
+    assert "pocl-cpu" in pocl.run("probe", "--device", "pocl-gpu", expect=5).stderr
+    assert not pocl.path.exists()
+
+
+def test_selftest_without_the_drivers_variables_condemns_nothing(quick_profiles, monkeypatch):
+    machine = quick_profiles(runtimes.RUSTICL)
+    monkeypatch.delitem(machine.environment, "RUSTICL_ENABLE")
+    assert "variables" in machine.selftest()["device"]["detail"]

@@ -64,7 +64,8 @@ def infer(samples: Sequence[Sample]) -> Finding:
     if len(longest) < 2 or len(lengths) > 1:
         return Finding.unknown("the runs of work-items changed with the length of the spin")
     if (width := lengths.pop()) == len(samples[0]["seen"]):
-        return Finding.unknown(f"the whole group of {width} advanced together, so it may be wider")
+        reason = f"the whole group of {width} advanced together, so it may be wider"
+        return Finding.unknown(reason, at_least=width)
     return Finding.measured(width, METHOD)
 
 

@@ -1,5 +1,8 @@
 """Values from the configuration, which stand trial like any other."""
 
+import math
+
+from clinfo_plus.device.probes import shapes
 from clinfo_plus.device.selftest import qualify, trials
 from clinfo_plus.device.selftest.verdict import first_failure
 from clinfo_plus.device.session import Session
@@ -27,8 +30,19 @@ def apply(session: Session) -> Outcome:
             flaw = why if proposed[qualify.KEY].value > found.value else None
         else:
             session.begin(turn._replace(entry=entry.with_findings({k: proposed[k] for k in keys})))
-            flaw = first_failure(trial.checks(session))
+            checks = trial.checks(session)
+            flaw = first_failure(checks)
+            for key, outcome, detail in checks:
+                if key in keys and outcome == "inconclusive":
+                    # An override may stand where we cannot tell, but not against what we saw.
+                    if entry.finding(key).known and entry.value(key) != proposed[key].value:
+                        flaw = flaw or f"the probe found {entry.value(key)}"
+                    proposed[key] = proposed[key]._replace(reason=f"unconfirmed: {detail}")
         rejected += [Check(key, "failed", flaw) for key in keys if flaw]
+    if shapes.KEY in proposed:
+        shape = proposed[shapes.KEY].value
+        if len(shape) != 2 or math.prod(shape) > entry.value(qualify.KEY):
+            rejected.append(Check(shapes.KEY, "failed", "it is no 2-D group within the limit"))
     for check in rejected:
         del proposed[check.name]
     return Outcome(proposed, rejected)

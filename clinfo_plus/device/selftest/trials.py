@@ -10,7 +10,7 @@ from clinfo_plus.device.selftest import elements, qualify, soak
 from clinfo_plus.device.selftest.verdict import first_failure, verdict
 from clinfo_plus.device.session import Session
 from clinfo_plus.device.tuning import streams, transposes
-from clinfo_plus.profile.model import Check, Findings
+from clinfo_plus.profile.model import Check, Finding, Findings
 
 CONTRADICTIONS = 3  # in a row, with no agreement between them, to fail a value
 MAX_ATTEMPTS = 6
@@ -68,7 +68,16 @@ def _remeasure(
 
 
 def _width(session: Session) -> list[Check]:
-    return _remeasure(session, ["simd.group_size"], lambda: lockstep.width(session).findings)
+    key = "simd.group_size"
+
+    def measure() -> Findings:
+        # A group too small to show the width can still show that a claim is too low.
+        found = lockstep.width(session).findings[key]
+        if (least := found.details.get("at_least", 0)) > (session.value(key) or least):
+            found = Finding.measured(f"at least {least}", lockstep.METHOD)
+        return {key: found}
+
+    return _remeasure(session, [key], measure)
 
 
 def _widths(session: Session) -> list[Check]:
@@ -148,6 +157,9 @@ def _tuned(
     settings = [session.value(key) for key in keys[1:]]
     if None in settings:
         return [Check(keys[0], "inconclusive", "its settings are not all recorded")]
+    group = next(session.value(key) for key in keys if key.endswith(".group_size"))
+    if session.bench.group_cap < group <= qualify.driver_limit(session):
+        return [Check(keys[0], "inconclusive", "the profile's group limit is too low for it")]
     try:
         return list(run(session, settings))
     except faults.StepError as error:
