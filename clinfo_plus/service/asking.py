@@ -8,10 +8,12 @@ from clinfo_plus.host.config import Config
 from clinfo_plus.profile.files import digest
 from clinfo_plus.profile.protocol import Job
 from clinfo_plus.profile.store import Store
-from clinfo_plus.service.listing import Listing, bare, with_libraries
+from clinfo_plus.service.listing import Listing, bare, on_the_bus, with_libraries
 from clinfo_plus.service.marker import Marker
 from clinfo_plus.service.run import Run
 from clinfo_plus.service.watcher import Watcher
+
+_IF_LOST = "Reboot if the driver was upgraded, or run `clinfo-plus probe --force` to forget it."
 
 
 class _Stoppable(Watcher):
@@ -59,5 +61,11 @@ def _ask(
             kept = [bare(e, "unusable", f"its driver failed {fault.reason}") for e in old.devices]
         return Listing(driver, kept, old.same_software)
     devices = [entry._replace(driver=driver.library) for entry in run.outcomes["list"].devices]
+    # NVIDIA's lists nothing between an upgrade and the reboot. The CPU must not stand in meanwhile.
+    lost = [entry for entry in old.devices if on_the_bus(entry)] if old.same_setup else []
+    if lost and not devices and not force:
+        reason = f"to list {lost[0].name}, which is still on the bus. {_IF_LOST}"
+        driver = driver._replace(status="failed", reason=reason, retry=True)
+        return Listing(driver, [bare(e, "unusable", "its driver no longer lists it") for e in lost])
     driver = driver._replace(status="ok" if devices else "no_devices", reason=None, retry=False)
     return Listing(driver, devices, old.same_software)

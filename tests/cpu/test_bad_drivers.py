@@ -4,7 +4,16 @@ import json
 
 import pytest
 
-from tests.support.fixtures import OUT_OF_MEMORY, compiled, fake_driver, rewrite
+from tests.support import runtimes
+from tests.support.fixtures import (
+    EXTENSIONS,
+    OUT_OF_MEMORY,
+    PCI_BUS_INFO,
+    answer,
+    compiled,
+    fake_driver,
+    rewrite,
+)
 from tests.support.machine import wait_until
 
 
@@ -71,6 +80,7 @@ def test_a_step_that_killed_its_child_is_tried_again_only_by_force(pocl):
     layer.follow()
     assert pocl.probe(expect=1)["status"] == "unusable"
     assert not layer.active
+    assert "probe --force" in pocl.run("doctor", expect=1).stdout
     assert pocl.probe("--force")["status"] == "valid"
 
 
@@ -118,3 +128,33 @@ def test_steps_that_took_the_machine_down_are_never_run_again(pocl):
 def test_a_kill_without_a_reboot_bars_nothing(pocl):
     kill_during(pocl, pocl.layer(), "arithmetic")
     assert pocl.probe()["fp64"]["supported"]
+
+
+def test_no_other_device_stands_in_for_one_whose_registration_broke(pocl):
+    pocl.install(runtimes.RUSTICL)
+    pocl.probe()
+    pocl.register("pocl", f"{runtimes.POCL.library}\r")
+    for _ in range(2):
+        assert pocl.probe(expect=1)["id"] == "pocl-cpu"
+        assert "CRLF" in pocl.run("get", "simd.group_size", expect=1).stderr
+    pocl.install(runtimes.POCL)
+    assert pocl.probe()["status"] == "valid"
+
+
+def test_a_gpu_that_its_driver_stops_listing_stays_while_it_is_on_the_bus(pocl):
+    address = "0000:19:00.0"
+    start = "from clinfo_plus.cli.main import main; from clinfo_plus.host import hardware;"
+    start += f"hardware.accelerators = lambda: {{{address!r}: open('module').read()}}; exit(main())"
+    pocl.command[1:] = ["-c", start]
+    (pocl.directory / "module").write_text("10de:2335 nvidia 580")
+    layer = pocl.layer(
+        answer("device", EXTENSIONS, "cl_khr_pci_bus_info"),
+        answer("device", PCI_BUS_INFO, [0, 0x19, 0, 0]),
+    )
+    assert pocl.probe()["pci_address"] == address
+    (pocl.directory / "module").write_text("10de:2335 nvidia 590")
+    layer.follow("list * -1")
+    assert pocl.probe("--device", 0, expect=1)["status"] == "unusable"
+    assert "still on the bus" in pocl.run("probe", expect=1).stderr
+    pocl.run("probe", "--force", expect=1)
+    assert pocl.devices == []

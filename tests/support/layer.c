@@ -94,6 +94,13 @@ static cl_int profiling_info(cl_event event, cl_profiling_info query, size_t roo
     return status <= 0 ? status : next->clGetEventProfilingInfo(event, query, room, value, size);
 }
 
+static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room,
+                         cl_device_id *devices, cl_uint *count)
+{
+    cl_int status = act("list", "");
+    return status < 0 ? status : next->clGetDeviceIDs(platform, type, room, devices, count);
+}
+
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *status)
 {
@@ -181,6 +188,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_
     srand48(getpid());
 
     next = target;
+    ours.clGetDeviceIDs = device_ids;
     ours.clGetDeviceInfo = device_info;
     ours.clGetPlatformInfo = platform_info;
     ours.clGetKernelWorkGroupInfo = kernel_info;
