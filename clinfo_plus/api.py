@@ -13,6 +13,7 @@ from clinfo_plus.profile.model import Entry, Survey
 
 # Enough to fill any SIMD group several times, and few enough for kernels with many registers.
 _USUAL_GROUP = 256
+_DEEPEST_GROUP = 64  # NVIDIA's limit for the third side
 
 
 class LiveDevice(Protocol):
@@ -66,8 +67,7 @@ class Device(topics.Topic):
 
     def evidence(self, key: str) -> dict[str, Any]:
         """Where a measured value came from, or why there is none."""
-        query.check_key(key)
-        return document.evidence_of(self._entry.finding(key))
+        return document.evidence_of(query.finding(self._entry, key))
 
     def launch_sizes(self, items: int | Sequence[int]) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The global and local sizes for `items` in one to three dimensions, in whole groups.
@@ -87,6 +87,9 @@ class Device(topics.Topic):
         # A group much wider than the work would mostly idle: spend its work-items on the next side.
         while local[0] % (2 * multiple) == 0 and local[0] >= 2 * counts[0]:
             local[:2] = local[0] // 2, local[1] * 2
+        while len(counts) > 1 and local[1] % 2 == 0 and local[1] >= 2 * counts[1]:
+            spare = len(counts) > 2 and local[2] < min(counts[2], _DEEPEST_GROUP)
+            local[1:] = local[1] // 2, local[2] * (2 if spare else 1)
         sides = list(zip(counts, local, strict=False))
         return tuple(-(-n // side) * side for n, side in sides), tuple(side for _, side in sides)
 

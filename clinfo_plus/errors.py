@@ -48,6 +48,7 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     import difflib
 
     known = list(choices)
-    near = difflib.get_close_matches(word.lower(), known)
+    near = [choice for choice in known if choice.startswith(f"{word.lower()}.")][:6]
+    near = near or difflib.get_close_matches(word.lower(), known)
     near = near or [choice for choice in known if word and word.lower() in choice][:6]
     return f"Did you mean {' or '.join(near)}?" if near else f"Choose from: {', '.join(known)}."

@@ -62,6 +62,9 @@ def _over_time(files: list[str], profile: str | None) -> _Result:
     """Two files; one, and this machine's profile; or with none, this machine's last change."""
     paths = list(map(Path, files))
     if len(paths) < 2:
+        # A bad file comes before a missing profile, in the order of exit codes.
+        for path in paths:
+            _read(path)
         store = locate(profile).store
         paths = [*(paths or store.history()), store.path]
     newer = _read(paths[-1])

@@ -9,7 +9,6 @@ from clinfo_plus.formats import curves, evidence
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile import query
 from clinfo_plus.profile.fields import VALUES
-from clinfo_plus.profile.model import Finding
 
 _MOST_BARS = 40
 
@@ -17,10 +16,9 @@ _MOST_BARS = 40
 def run(options: Namespace) -> int:
     found, key = locate(options.profile), options.key
     entry = query.trusted(query.one(found.current(), options.device))
-    value = query.lookup(entry, key)
+    finding = query.finding(entry, key)
     field = query.KEYS[key]
-    finding = entry.finding(key) if key in VALUES else Finding.reported(value)
-    unit = field.unit if value is not None else ""
+    unit = field.unit if finding.value is not None else ""
     output.say(f"{key} of {entry.id}: {evidence.worded(finding)} {unit}".strip())
     account = evidence.in_full(finding) if key in VALUES else {}
     width = min(shutil.get_terminal_size().columns, 100)

@@ -17,6 +17,8 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 def main(argv: Sequence[str] | None = None) -> int:
     # Python would spend milliseconds collecting what the exit frees anyway.
     atexit.register(gc.freeze)
+    # A stream that the caller closed is None, and print would then take stdout for stderr.
+    sys.stdout, sys.stderr = (stream or _nowhere() for stream in (sys.stdout, sys.stderr))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     words = sys.argv[1:] if argv is None else argv
@@ -45,3 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         output.complain(f"{error.filename or 'output'}: {error.strerror}.")
         return InputError.exit_code
     return exit_code
+
+
+def _nowhere() -> io.TextIOWrapper:
+    return open(os.devnull, "w")

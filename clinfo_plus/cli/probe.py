@@ -21,7 +21,10 @@ def run(options: Namespace) -> int:
     chosen = survey.devices
     problems = [*health.driver_problems(survey), *health.shortfalls(survey, settings.expect)]
     if options.device is not None and (matches := query.matching(chosen, options.device)):
-        chosen, problems = tuple(matches), []
+        drivers = {entry.driver for entry in matches}
+        theirs = tuple(driver for driver in survey.drivers if driver.library in drivers)
+        chosen = tuple(matches)
+        problems = list(health.driver_problems(survey._replace(drivers=theirs)))
     elif not problems:
         query.select(chosen, options.device)
     problems += [*health.device_problems(chosen), *report.setbacks]

@@ -24,8 +24,8 @@ def run(options: Namespace) -> int:
         sys.stdout.buffer.write(content)
     else:
         target = Path(options.output).expanduser()
-        if target.exists() and target.samefile(found.store.path):
-            raise InputError(f"{target} is the profile. Name another file for the report.")
+        if found.store.owns(target):
+            raise InputError(f"{target} is part of the profile. Name another file for the report.")
         target.write_bytes(content)
     found.current()
     return 0

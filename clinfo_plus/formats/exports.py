@@ -29,11 +29,10 @@ def render(name: str, survey: Survey, selector: str | None = None, *, stale: boo
 
 def keep(exports: Mapping[str, str], store: Store, survey: Survey) -> Iterator[str]:
     """Bring each file up to date, and give what went wrong. One with nothing to say is removed."""
-    own = {os.path.realpath(path) for path in (store.path, store.beside(".json"))}
     for name, place in exports.items():
         path = store.path.parent / os.path.expanduser(place)
         try:
-            if os.path.realpath(path) in own:
+            if store.owns(path):
                 yield f"the {name} export would overwrite {path}; give it another name"
             else:
                 yield from _refresh(name, path, survey)

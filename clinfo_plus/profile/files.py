@@ -42,6 +42,14 @@ def write(path: Path, content: bytes) -> None:
     sync_directory(path.parent)
 
 
+def set_aside(path: Path, why: str) -> Path:
+    """Move a file to a name that nothing else has."""
+    number = 1
+    while (target := path.with_name(f"{path.name}.{why}-{number}")).exists():
+        number += 1
+    return path.rename(target)
+
+
 def sync_directory(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
     try:

@@ -6,7 +6,7 @@ from typing import Any
 from clinfo_plus.errors import DeviceError, NotFoundError, StaleProfileError, did_you_mean
 from clinfo_plus.profile import layout
 from clinfo_plus.profile.fields import VALUES
-from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.profile.model import Entry, Finding, Survey
 
 # Every key that `get` takes.
 KEYS = {
@@ -51,8 +51,8 @@ def one(survey: Survey, selector: str | None) -> Entry:
     """The first match, or the default device, whatever its status."""
     if selector is None and survey.devices and survey.default_device is None:
         raise NotFoundError(
-            "the configured default_device matches no device. Mend the configuration and probe "
-            "again, or name a device."
+            "the profile has no default device. Name a device, or mend default_device in the "
+            "configuration and probe again."
         )
     return select(survey.devices, survey.default_device if selector is None else selector)[0]
 
@@ -77,6 +77,11 @@ def lookup(entry: Entry, key: str) -> Any:
     if section == "reported":
         return entry.reported.get(name)
     return getattr(entry.selftest if section else entry, name, None)
+
+
+def finding(entry: Entry, key: str) -> Finding:
+    """The value under any of KEYS, with its evidence."""
+    return entry.finding(key) if key in VALUES else Finding.reported(lookup(entry, key))
 
 
 def check_key(key: str) -> None:

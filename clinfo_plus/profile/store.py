@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -28,13 +29,20 @@ class DamagedProfileError(InputError):
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.sealed = False  # whether the last read found the file and its copy as we wrote them
 
     def beside(self, suffix: str) -> Path:
         """The companion of profile.yaml that is named profile<suffix>."""
         stem = self.path.stem if self.path.suffix in (".yaml", ".yml") else self.path.name
         return self.path.parent / (stem + suffix)
 
+    def owns(self, path: Path) -> bool:
+        """Whether `path` is the profile or one of the files beside it."""
+        ours = self.path, *map(self.beside, (".json", ".samples.json", ".lock"))
+        return os.path.realpath(path) in map(os.path.realpath, ours)
+
     def read(self) -> Survey:
+        self.sealed = False
         try:
             return self._parse(files.read(self.path))
         except FileNotFoundError:
@@ -59,7 +67,7 @@ class Store:
         with contextlib.suppress(OSError, ValueError):
             copy = files.read(self.beside(".json"))
         if seal == _SEAL % files.digest(body, copy).encode():
-            data = json.loads(copy)
+            self.sealed, data = True, json.loads(copy)
             return document.to_survey(data, ours=data["generated_by"] == Survey().generated_by)
         from clinfo_plus.profile import yaml_reader
 
@@ -84,10 +92,22 @@ class Store:
         files.write(self.beside(".json"), copy)
         files.write(self.beside(".samples.json"), json.dumps(samples).encode())
 
-    def has_companions(self) -> bool:
-        """Whether the JSON copy is there and no older than the profile, as after a whole write."""
-        copy = self.beside(".json")
-        return copy.exists() and copy.stat().st_mtime_ns >= self.path.stat().st_mtime_ns
+    def edited(self, survey: Survey) -> list[str]:
+        """The ids of the devices in `survey`, as just read, whose values the JSON copy denies."""
+        with contextlib.suppress(OSError, ValueError, RecursionError):
+            if not self.sealed:
+                copy = document.to_survey(json.loads(files.read(self.beside(".json"))))
+                written = {entry.id: (entry.status, entry.findings) for entry in copy.devices}
+                return [e.id for e in survey.devices if written.get(e.id) != (e.status, e.findings)]
+        return []
+
+    def has_stranger(self) -> bool:
+        """Whether the JSON copy's name is taken by a file that was never a profile."""
+        if self.sealed or not self.beside(".json").is_file():
+            return False
+        with self.beside(".json").open("rb") as file:
+            start = file.read(4096)
+        return bool(start) and b'"schema"' not in start
 
     def history(self) -> list[Path]:
         """Earlier profiles, oldest first."""
@@ -105,19 +125,13 @@ class Store:
         for path in self.history()[:-HISTORY]:
             path.unlink()
 
-    def set_aside(self) -> Path:
-        """Move a damaged profile to a name that nothing else has."""
-        number = 1
-        while (target := self.path.with_name(f"{self.path.name}.damaged-{number}")).exists():
-            number += 1
-        return self.path.rename(target)
-
     @contextlib.contextmanager
     def locked(self, patience: float, waiting: Callable[[], None]) -> Iterator[None]:
         """Hold the writers' lock, which dies with its process. `waiting` is called meanwhile."""
         import fcntl
-        import os
 
+        if self.path.exists() and not self.path.is_file():
+            raise InputError(f"{self.path} is not a plain file. Name a file for the profile.")
         files.make_directory(self.path.parent)
         # Private, because anyone who can open a file can lock it and so stall the daemon.
         descriptor = os.open(self.beside(".lock"), os.O_RDWR | os.O_CREAT, 0o600)

@@ -52,6 +52,10 @@ def examine(config: Config, profile: Survey, watcher: Watcher) -> Examination:
     diagnoses = [
         *(Diagnosis(driver.problem, driver.mend or "") for driver in found if driver.problem),
         *(diagnosis for driver in drivers for diagnosis in _driver(driver, environment, devices)),
+        *(
+            Diagnosis(f"In the profile, {problem}", "Run: clinfo-plus probe --force")
+            for problem in health.device_problems([e for e in profile.devices if e.probe.barred])
+        ),
         *_nodes(),
         *_unclaimed(devices),
     ]

@@ -10,6 +10,7 @@ INSTALL = (
     "Install the OpenCL driver for your GPU (nvidia-opencl-icd, mesa-opencl-icd or "
     "intel-opencl-icd), or pocl-opencl-icd to use the CPU"
 )
+_IF_BARRED = ". `clinfo-plus probe --force` tries it again; a slow one may need a longer timeout."
 
 
 def driver_problems(survey: Survey) -> Iterator[str]:
@@ -26,7 +27,8 @@ def driver_problems(survey: Survey) -> Iterator[str]:
 def device_problems(devices: Sequence[Entry]) -> Iterator[str]:
     for entry in devices:
         if entry.status in ("invalid", "unusable"):
-            yield f"{entry.id} is {entry.status}: {entry.reason}"
+            barred = entry.status == "unusable" and entry.probe.barred
+            yield f"{entry.id} is {entry.status}: {entry.reason}{_IF_BARRED if barred else ''}"
         for key, why in entry.probe.rejected_overrides.items():
             yield f"the override of {key} for {entry.id} is not published: {why}"
 
@@ -40,7 +42,14 @@ def shortfalls(survey: Survey, expect: Mapping[str, int]) -> Iterator[str]:
 
 def problems(survey: Survey, expect: Mapping[str, int]) -> list[str]:
     """All that is wrong, gravest first."""
-    return [*device_problems(survey.devices), *shortfalls(survey, expect), *driver_problems(survey)]
+    found = [
+        *device_problems(survey.devices),
+        *shortfalls(survey, expect),
+        *driver_problems(survey),
+    ]
+    if found or any(entry.status == "valid" for entry in survey.devices):
+        return found
+    return ["every device is skipped"]
 
 
 def unfinished(survey: Survey, depth: str) -> Iterator[str]:

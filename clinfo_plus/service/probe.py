@@ -11,7 +11,7 @@ from typing import NamedTuple
 from clinfo_plus.errors import InputError, NoProfileError
 from clinfo_plus.host import discovery, fingerprint
 from clinfo_plus.host.config import Config
-from clinfo_plus.profile import document, query
+from clinfo_plus.profile import document, files, query
 from clinfo_plus.profile.model import Entry, Machine, Survey, now
 from clinfo_plus.profile.store import DamagedProfileError, Store
 from clinfo_plus.service import listing, naming
@@ -55,18 +55,28 @@ class _Probe:
         self._setbacks: list[str] = []
 
     def _read_old(self) -> Survey:
+        store, note, old = self._store, self._watcher.note, Survey()
         try:
-            return self._store.read()
+            old = store.read()
         except NoProfileError:
             pass
         except DamagedProfileError:
-            self._watcher.note(f"the profile was damaged; it is now {self._store.set_aside()}")
-        return Survey()
+            note(f"the profile was damaged; it is now {files.set_aside(store.path, 'damaged')}")
+        if store.has_stranger():
+            moved = files.set_aside(store.beside(".json"), "old")
+            note(f"the profile's JSON copy needs the name of a file that is now {moved}")
+        if edited := store.edited(old):
+            note(f"measuring {', '.join(edited)} again; set a value under `overrides` to keep it")
+        devices = (e.with_progress(stale=True) if e.id in edited else e for e in old.devices)
+        return old._replace(devices=tuple(devices))
 
     def run(self) -> Report:
         here, listings = self._list()
         listed = [entry for found in listings.values() for entry in found.devices]
         listed = naming.name_all(listed, self._old, here)
+        # A mistyped name changes nothing. Under a failed driver, it may be no mistake.
+        if listed and all(found.driver.status != "failed" for found in listings.values()):
+            query.select(listed, self._request.device)
         planner = Planner(listed, self._old, here, self._config, self._request)
         plan = [planner.work(entry, listings[entry.driver]) for entry in listed]
         devices = [self._examine(work, listings) if work.stages else work.entry for work in plan]
@@ -78,11 +88,21 @@ class _Probe:
             devices=tuple(devices),
         )
         probed = [work.entry.id for work in plan if work.stages]
-        if _same(survey, self._old) and self._store.has_companions():
+        if self._store.sealed and _same(survey, self._old):
             return Report(self._old, False, probed, self._setbacks)
+        self._remark_on(survey)
         samples = {**self._store.read_samples(), **self._samples}
         self._store.write(survey, {e.id: samples.get(e.id, {}) for e in devices if e.findings})
         return Report(survey, True, probed, self._setbacks)
+
+    def _remark_on(self, survey: Survey) -> None:
+        were_full = {entry.id for entry in self._old.devices if entry.depth == "full"}
+        for entry in survey.devices:
+            if entry.depth == "quick" and entry.id in were_full:
+                self._watcher.note(f"{entry.id} needs a full probe again for its rates and caches")
+        for selector in self._config.overrides:
+            if not query.matching(survey.devices, selector):
+                self._watcher.note(f"the overrides for {selector!r} match no device here")
 
     def _list(self) -> tuple[Machine, dict[str, Listing]]:
         here = fingerprint.machine(discovery.registries(self._environment))
@@ -90,7 +110,7 @@ class _Probe:
         listings, due = {}, []
         for found in discovery.discover(self._environment):
             known, will_do = listing.recall(found, self._old, self._environment, view)
-            listings[found.library] = known
+            listings[known.driver.library] = known
             # Forcing one device is no reason to wake a driver that crashed.
             forced = self._request.force and not (self._request.device and not known.devices)
             if found.path and (forced or not will_do):

@@ -4,6 +4,7 @@ import collections
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from clinfo_plus.host import fingerprint
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import query
 from clinfo_plus.profile.model import Check, Entry, Survey
@@ -65,6 +66,11 @@ def _round(survey: Survey, entry: Entry, config: Config, watcher: Watcher) -> It
         return
     job = Job(driver.path, ["open", "selftest"], config.timeout)
     run = Run(job, config.driver_environment(), watcher, entry=entry).perform()
+    elsewhere = driver.setup != fingerprint.setup(driver.library, config.driver_environment())
+    if elsewhere and run.ending and run.ending.kind == "missing":
+        hint = "the variables that the driver reads are not those that it was probed with"
+        yield Check("device", "inconclusive", f"{run.ending.reason}; {hint}")
+        return
     for name, outcome in run.outcomes.items():
         yield from outcome.checks
         if fault := outcome.fault:

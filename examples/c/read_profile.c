@@ -64,8 +64,11 @@ static yaml_node_t *entry_for(cl_device_id device)
 
 int main(int argc, char **argv)
 {
-    FILE *file = fopen(argc > 1 ? argv[1] : "/var/lib/clinfo-plus/profile.yaml", "rb");
-    require(file != NULL, "There is no profile. Run `clinfo-plus probe`.");
+    const char *path = argc > 1 ? argv[1] : "/var/lib/clinfo-plus/profile.yaml";
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        perror(path);
+    require(file != NULL, "Install the daemon, or name the file that `clinfo-plus status` gives.");
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_file(&parser, file);

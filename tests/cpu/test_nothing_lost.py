@@ -1,5 +1,7 @@
 """Kills, full disks and rivals all leave a whole profile."""
 
+import json
+import os
 import random
 import resource
 import signal
@@ -91,3 +93,23 @@ def test_a_profile_from_a_newer_release_is_never_overwritten(listed):
     for command in (["probe", "--force"], ["show"]):
         assert "newer release" in listed.run(*command, expect=2).stderr
     assert listed.path.read_text() == "schema: 2\ndevices: {}\n"
+
+
+def test_a_damaged_json_copy_is_mended_and_a_strangers_file_is_kept(listed):
+    copy = listed.path.with_suffix(".json")
+    for content in ("", '{"mine": 1}'):
+        copy.write_text(content)
+        listed.probe()
+        assert json.loads(copy.read_text()) == listed.profile
+    assert copy.with_name("profile.json.old-1").read_text() == '{"mine": 1}'
+
+
+def test_only_a_plain_file_is_ever_replaced(pocl):
+    os.mkfifo(pocl.directory / "pipe")
+    assert "not a plain file" in pocl.run("probe", "--profile", "pipe", expect=2).stderr
+    assert (pocl.directory / "pipe").is_fifo()
+
+
+def test_closed_streams_give_no_traceback_and_no_message_on_stdout(listed):
+    listed.run("export", "json", preexec_fn=lambda: os.close(1))
+    assert listed.run("get", "id", expect=1, preexec_fn=lambda: os.close(2)).stdout == ""

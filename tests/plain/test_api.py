@@ -16,6 +16,7 @@ def test_values_are_attributes(recorded):
     assert (gpu.simd.group_size, gpu.local_memory.banks, gpu.launch.partial) == (32, 32, False)
     assert (gpu.fp64.extension, gpu.local_memory.padding.float4) == ("cl_khr_fp64", 1)
     assert gpu.launch.partial_options is None
+    assert gpu.evidence("reported.compute_units") == {"source": "reported"}
     assert "-DCLINFO_PLUS_SIMD_GROUP_SIZE=32" in gpu.build_options()
     with pytest.raises(AttributeError, match=r"simd\.width"):
         _ = gpu.simd.width
@@ -47,6 +48,7 @@ def test_launch_sizes_pad_to_whole_groups(recorded):
     assert gpu.launch_sizes(29122) == ((29184,), (256,))
     assert gpu.launch_sizes(5) == ((32,), (32,))
     assert gpu.launch_sizes((60, 1001)) == ((64, 1004), (64, 4))
+    assert gpu.launch_sizes((1, 1, 1000)) == ((32, 1, 1000), (32, 1, 8))
     with pytest.raises(ValueError, match="above 0"):
         gpu.launch_sizes(0)
 

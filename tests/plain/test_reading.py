@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from clinfo_plus.host import fingerprint, paths
+from clinfo_plus.profile.model import Entry
 from tests.support.runtimes import ROOT
 
 
@@ -32,6 +33,7 @@ def test_get_prints_one_line(recorded, cli, arguments, said):
     ("arguments", "hint"),
     [
         (["simd.groupsize"], "Did you mean simd.group_size"),
+        (["simd"], "Did you mean simd.group_size or"),
         (["launch.partial_options"], "no options make"),
         (["id", "--device", "nvidai-h200"], "Did you mean nvidia-h200"),
         (["id", "--device", "2"], "no device"),
@@ -90,6 +92,12 @@ def test_status_counts_valid_devices_against_expect(cli, adopt):
     assert exit_code == 1
     assert "1 of the 8 expected" in out.splitlines()[0]
     assert json.loads(cli("status", "--json").out)["state"] == "failed"
+
+
+def test_status_fails_when_no_device_is_valid(cli, adopt):
+    adopt(paths.SYSTEM_PROFILE, devices=(Entry("gpu", "GPU", "gpu", status="skipped"),))
+    exit_code, out, _ = cli("status")
+    assert (exit_code, out.split(":")[0]) == (1, "FAILED")
 
 
 def test_show_gives_values_with_their_evidence(recorded, cli):

@@ -91,6 +91,10 @@ def test_no_change_to_one_value_gives_a_traceback(recorded, cli):
         node[key] = original
 
 
+def test_a_number_that_json_cannot_hold_is_read_as_text():
+    assert yaml_reader.load(b"[1e999, .inf, 1e3]") == ["1e999", ".inf", 1000]
+
+
 def test_the_json_copy_is_used_only_while_it_matches(recorded):
     store = Store(recorded)
     store.write(store.read(), {})
