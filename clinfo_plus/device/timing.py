@@ -105,11 +105,15 @@ class Stopwatch:
         """The work, `least` times a power of two, that takes about `seconds`, or else `most`."""
         return _grow(lambda work: self.once(action(work)), least, most, seconds)
 
-    def steady(self, action: Action, *, round_trip: bool = False) -> Timing:
-        """Warm up, then repeat until steady. A `round_trip` is as the host sees it."""
+    def steady(self, action: Action, *, round_trip: bool = False, brief: bool = False) -> Timing:
+        """Warm up, then repeat until steady. A `round_trip` is as the host sees it.
+
+        A caller that wants the usual time, and not the best, can be `brief`.
+        """
         self.once(action)
         times: list[float] = []
-        least = LEAST_HOST_SECONDS if self._bench.on_cpu or round_trip else LEAST_SECONDS
+        on_host = self._bench.on_cpu or round_trip
+        least = LEAST_HOST_SECONDS if on_host and not brief else LEAST_SECONDS
         start = time.monotonic()
         while True:
             bisect.insort(times, self.read(action).host if round_trip else self.once(action))

@@ -28,8 +28,7 @@ class ChildLostError(Exception):
 class Child:
     """Messages have pipes of their own, since drivers print what they like."""
 
-    def __init__(self, job: Job, environment: Mapping[str, str], pulse: Callable[[], None]) -> None:
-        self._timeout, self._pulse = job.timeout, pulse
+    def __init__(self, environment: Mapping[str, str]) -> None:
         self._unsent = self._received = self._output_tail = b""
         their_orders, self._orders = os.pipe()
         self._reports, their_reports = os.pipe()
@@ -51,6 +50,10 @@ class Child:
             for descriptor in (*theirs, their_output):
                 os.close(descriptor)
         self._listening = [self._output, self._reports]
+
+    def begin(self, job: Job, pulse: Callable[[], None]) -> None:
+        """Until now it has only started Python, and loaded no driver."""
+        self._timeout, self._pulse = job.timeout, pulse
         self.send(job)
 
     def close(self) -> None:

@@ -7,6 +7,7 @@ from clinfo_plus.host.config import Config
 from clinfo_plus.profile.model import Driver, Entry, SelftestSummary, now
 from clinfo_plus.profile.protocol import Job
 from clinfo_plus.profile.store import Store
+from clinfo_plus.service.child import Child
 from clinfo_plus.service.marker import Marker
 from clinfo_plus.service.plan import Work
 from clinfo_plus.service.run import Run
@@ -19,7 +20,9 @@ class Result(NamedTuple):
     libraries: Sequence[str]
 
 
-def examine(work: Work, driver: Driver, config: Config, store: Store, watcher: Watcher) -> Result:
+def examine(
+    work: Work, driver: Driver, config: Config, store: Store, watcher: Watcher, spare: Child | None
+) -> Result:
     start = work.entry
     stages = ["open", *work.stages, *(["overrides"] if work.overrides else [])]
     run = Run(
@@ -30,7 +33,7 @@ def examine(work: Work, driver: Driver, config: Config, store: Store, watcher: W
         marker=Marker(store, start.id, start.probe.fingerprint or "", forgive=work.forced),
         overrides=work.overrides,
         wanted=lambda step: step.stage not in work.finished or step.errand in start.probe.redo,
-    ).perform()
+    ).perform(spare)
     samples = {name: o.samples for name, o in run.outcomes.items() if o.samples is not None}
     return Result(_conclude(run, work), samples, run.libraries())
 

@@ -4,9 +4,10 @@ The modules that start children are imported only when there is work for one, wh
 probe with nothing to do nearly as quick as a read.
 """
 
+import contextlib
 import functools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from clinfo_plus.errors import InputError, NoProfileError
 from clinfo_plus.host import discovery, fingerprint
@@ -18,6 +19,9 @@ from clinfo_plus.service import listing, naming
 from clinfo_plus.service.listing import Listing
 from clinfo_plus.service.plan import Planner, Request, Work
 from clinfo_plus.service.watcher import Watcher
+
+if TYPE_CHECKING:
+    from clinfo_plus.service.child import Child
 
 
 class Report(NamedTuple):
@@ -37,8 +41,11 @@ def probe(store: Store, config: Config, request: Request, watcher: Watcher) -> R
         watcher.pulse()
 
     try:
-        with store.locked(config.timeout, waiting):
-            return _Probe(store, config, request, watcher).run()
+        with (
+            store.locked(config.timeout, waiting),
+            contextlib.closing(_Probe(store, config, request, watcher)) as attempt,
+        ):
+            return attempt.run()
     except OSError as error:
         raise InputError(
             f"cannot use {error.filename or store.path}: {error.strerror}. Make room or mend the "
@@ -53,6 +60,11 @@ class _Probe:
         self._old = self._read_old()
         self._samples: dict[str, dict[str, object]] = {}
         self._setbacks: list[str] = []
+        self._spare: Child | None = None
+
+    def close(self) -> None:
+        if self._spare:
+            self._spare.close()
 
     def _read_old(self) -> Survey:
         store, note, old = self._store, self._watcher.note, Survey()
@@ -117,7 +129,10 @@ class _Probe:
                 due.append(known)
         if due:
             from clinfo_plus.service.asking import ask_all
+            from clinfo_plus.service.child import Child
 
+            # Python's start is an eighth of a GPU's quick probe, and can pass while we list.
+            self._spare = Child(self._environment)
             asked = ask_all(due, self._config, self._store, self._request.force, self._watcher)
             # Loading NVIDIA's driver can load its kernel module and make its device nodes.
             here = fingerprint.machine(here.registries)._replace(registries=here.registries)
@@ -129,8 +144,8 @@ class _Probe:
     def _examine(self, work: Work, listings: dict[str, Listing]) -> Entry:
         from clinfo_plus.service.examination import examine
 
-        found = listings[work.entry.driver]
-        result = examine(work, found.driver, self._config, self._store, self._watcher)
+        found, spare, self._spare = listings[work.entry.driver], self._spare, None
+        result = examine(work, found.driver, self._config, self._store, self._watcher, spare)
         driver = listing.with_libraries(found.driver, result.libraries)
         listings[driver.library] = found._replace(driver=driver)
         entry, good = result.entry, work.fallback

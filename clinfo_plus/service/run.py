@@ -38,19 +38,21 @@ class Run:
         self.steps: dict[str, Step] = {}
         self.ending: Fault | None = None  # the fault in an essential step
 
-    def perform(self) -> "Run":
+    def perform(self, spare: Child | None = None) -> "Run":
+        """`spare` is a child that was started early, and is now ours to close."""
         try:
-            while not self._converse():
-                pass
+            while not self._converse(spare or Child(self._environment)):
+                spare = None
         finally:
             if self._marker:
                 self._marker.finished()
         return self
 
-    def _converse(self) -> bool:
+    def _converse(self, child: Child) -> bool:
         """Use one child for as long as it is sound. Whether the job is over."""
         running = _STARTING
-        with contextlib.closing(Child(self._job, self._environment, self._watcher.pulse)) as child:
+        with contextlib.closing(child):
+            child.begin(self._job, self._watcher.pulse)
             try:
                 while (step := _expect(child, Step)).name != END:
                     go = self._allow(step)

@@ -21,7 +21,7 @@ def run(session: Session) -> Outcome:
     def again() -> cl.Event:
         return cl.enqueue_nd_range_kernel(bench.queue, kernel, (1,), (1,))
 
-    timing = stopwatch.steady(again, round_trip=True)
+    timing = stopwatch.steady(again, round_trip=True, brief=True)
     # A caller meets the usual wait, not the luckiest.
     finding = timing.finding(timing.seconds * (1 + timing.spread) * 1e6)
     if stopwatch.clock == "device":
