@@ -11,8 +11,8 @@ from clinfo_plus.device.session import Experiment, Session
 from clinfo_plus.profile.model import Finding
 from clinfo_plus.profile.protocol import Outcome
 
-# Sixteen work-items on the slowest GPUs manage about 10^7, and Oclgrind on the fastest CPU 10^6.
-LEAST_PACE = 4e6
+# Oclgrind makes about 10^6 multiply-adds a second, and the compilers that we know 3 × 10^8 or more.
+LEAST_PACE = 2e7
 MAX_FOREIGN_SHARE = 0.25  # of our cores' time
 SHORTEST_WATCH = 0.15  # the kernel counts in ticks of 10 ms
 # An idle GPU starts a kernel within microseconds. A shared one ends another program's turn first.
@@ -20,7 +20,7 @@ MAX_WAIT = 0.0005
 
 
 def is_interpreted(session: Session) -> bool:
-    return session.bench.on_cpu and session.stopwatch.calibration.pace < LEAST_PACE
+    return session.bench.on_cpu and session.stopwatch.cpu_pace < LEAST_PACE
 
 
 def timed(experiment: Experiment) -> Experiment:

@@ -52,11 +52,6 @@ class Timing(NamedTuple):
         return self.finding(amount / self.seconds / 1e9)
 
 
-class Calibration(NamedTuple):
-    clock: str  # "device" if its timer agrees with the host's, else "host"
-    pace: float  # dependent multiply-adds a second
-
-
 class Stopwatch:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
@@ -74,9 +69,8 @@ class Stopwatch:
         except cl.Error:
             return Reading(host)
 
-    @functools.cached_property
-    def calibration(self) -> Calibration:
-        """From a launch of some milliseconds. Rusticl's timer reads 1 ns whatever happens."""
+    def _spinning(self, seconds_for: Callable[[Launch], float]) -> tuple[Launch, int]:
+        """A launch that takes some milliseconds by that measure, and its multiply-adds."""
         kernel, most = self._bench.kernel("basic.cl", "spin_each"), 1 << 20
         out = self._bench.upload(np.zeros(most, np.uint32))
 
@@ -84,17 +78,30 @@ class Stopwatch:
             rounds = min(work, MAX_LOOP)
             return Launch(kernel, (16 * work // rounds,), (1,), (out, SPIN_FACTOR, rounds))
 
-        work = _grow(lambda n: self.read(launch(n)).host, 64, most // 16 * MAX_LOOP, 0.004)
-        readings = [self.read(launch(work)) for _ in range(4)]
+        work = _grow(lambda n: seconds_for(launch(n)), 64, most // 16 * MAX_LOOP, 0.004)
+        return launch(work), 16 * work
+
+    @functools.cached_property
+    def clock(self) -> str:
+        """The device's if it agrees with the host's. Rusticl's reads 1 ns whatever happens."""
+        launch, _ = self._spinning(lambda action: self.read(action).host)
+        readings = [self.read(launch) for _ in range(4)]
         # Time spent behind another program's kernel is no error of the timer.
         agrees = any(0.9 <= (r.waiting + r.device) / r.host <= 1.02 for r in readings if r.device)
         ticking = max(reading.device for reading in readings) > 1e-5
-        pace = 16 * work / min(reading.host for reading in readings)
-        return Calibration("device" if agrees and ticking else "host", pace)
+        return "device" if agrees and ticking else "host"
 
-    @property
-    def clock(self) -> str:
-        return self.calibration.clock
+    @functools.cached_property
+    def cpu_pace(self) -> float:
+        """A CPU device's multiply-adds for each second of our own CPU time, whatever else runs."""
+
+        def cost(action: Launch) -> float:
+            start = time.process_time()
+            self.read(action)
+            return time.process_time() - start
+
+        launch, work = self._spinning(cost)
+        return work / min(cost(launch) for _ in range(3))
 
     def once(self, action: Action) -> float:
         trusted = self.clock == "device"
@@ -125,12 +132,9 @@ class Stopwatch:
         spread = statistics.median(times) / times[0] - 1
         return Timing(times[0], spread, len(times), "host" if round_trip else self.clock)
 
-    def sweep(
-        self, actions: Mapping[Key, Action], rounds: int, best: Mapping[Key, float] | None = None
-    ) -> dict[Key, float]:
-        """Each action's shortest time, improving on `best`."""
-        timings = self.compare(actions, rounds)
-        return {key: min(t.seconds, (best or {}).get(key, np.inf)) for key, t in timings.items()}
+    def sweep(self, actions: Mapping[Key, Action], rounds: int) -> dict[Key, float]:
+        """Each action's shortest time."""
+        return {key: timing.seconds for key, timing in self.compare(actions, rounds).items()}
 
     def compare(self, actions: Mapping[Key, Action], rounds: int) -> dict[Key, Timing]:
         """Time actions against each other. Shuffled rounds spread a drift over all alike."""

@@ -22,7 +22,7 @@ class Narrator(Bench):
 
 
 class Once(timing.Stopwatch):
-    calibration = timing.Calibration("host", 0)
+    clock, cpu_pace = "host", 0
 
     def once(self, action):
         self.read(action)

@@ -77,13 +77,20 @@ def misfit(cost: Floats, seconds: Floats) -> float:
     return float(np.std(np.log(seconds / shapes), axis=1).min())
 
 
-def infer(curve: Curve) -> dict[str, Finding]:
+def _contrast(curve: Curve) -> float:
     times = dict(zip(curve["strides"], curve["seconds"], strict=True))
-    contrast = max(times[s] / times[s + 1] for s in times if s % 2 == 0 and s + 1 in times)
-    if contrast < MAX_FLAT_CONTRAST and curve["doubled"] > 1.5 * times[1]:
+    return max(times[s] / times[s + 1] for s in times if s % 2 == 0 and s + 1 in times)
+
+
+def is_flat(curve: Curve) -> bool:
+    return _contrast(curve) < MAX_FLAT_CONTRAST and curve["doubled"] > 1.5 * curve["seconds"][0]
+
+
+def infer(curve: Curve) -> dict[str, Finding]:
+    if is_flat(curve):
         reason = "no stride is slower than the odd one beside it"
         return dict.fromkeys(KEYS, Finding.measured(None, METHOD, reason))
-    if contrast < MIN_CONTRAST:
+    if _contrast(curve) < MIN_CONTRAST:
         return dict.fromkeys(KEYS, Finding.unknown("the stride timings show no clear pattern"))
 
     designs = itertools.product(BANKS + OTHER_BANKS, BANK_BYTES + OTHER_BANK_BYTES, LANES)

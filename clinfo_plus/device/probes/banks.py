@@ -11,7 +11,7 @@ import numpy as np
 
 from clinfo_plus.device import faults
 from clinfo_plus.device.bench import MAX_LOOP, Launch, expect, power_of_two_below
-from clinfo_plus.device.probes.bank_model import KEYS, PATTERNS, STRIDES, Curve, infer
+from clinfo_plus.device.probes.bank_model import KEYS, PATTERNS, STRIDES, Curve, infer, is_flat
 from clinfo_plus.device.session import Session
 from clinfo_plus.profile.protocol import Outcome
 
@@ -51,20 +51,28 @@ def measure(session: Session) -> Curve:
         expect(bench.read(out), (held * READS * rounds).astype(np.uint32), "the stride kernel")
 
     launches[_DOUBLED] = launch(1, 1, 2 * rounds)
-    deadline, best = session.deadline(3), None
-    for _ in range(MAX_SWEEPS):
-        best = stopwatch.sweep(launches, 3, best)
-        curve: Curve = {
+
+    def curve(seconds: dict[tuple[int, int], float]) -> Curve:
+        return {
             "group": group,
             "words": words,
             "strides": list(STRIDES),
-            "seconds": [best[pattern] for pattern in PATTERNS[: len(STRIDES)]],
-            "spread_seconds": [best[pattern] for pattern in PATTERNS[len(STRIDES) :]],
-            "doubled": best[_DOUBLED],
+            "seconds": [seconds[pattern] for pattern in PATTERNS[: len(STRIDES)]],
+            "spread_seconds": [seconds[pattern] for pattern in PATTERNS[len(STRIDES) :]],
+            "doubled": seconds[_DOUBLED],
         }
-        if deadline.passed or infer(curve)[KEYS[0]].known:
+
+    deadline, best = session.deadline(3), dict.fromkeys(launches, math.inf)
+    for _ in range(MAX_SWEEPS):
+        latest = stopwatch.sweep(launches, 3)
+        # On a shared core, one lucky time would spoil the best of all sweeps for good. Noise
+        # cannot flatten real conflicts, so one flat sweep settles it.
+        if is_flat(curve(latest)):
+            return curve(latest)
+        best = {pattern: min(best[pattern], latest[pattern]) for pattern in best}
+        if deadline.passed or infer(curve(best))[KEYS[0]].known:
             break
-    return curve
+    return curve(best)
 
 
 def run(session: Session) -> Outcome:

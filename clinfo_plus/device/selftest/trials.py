@@ -13,7 +13,7 @@ from clinfo_plus.device.tuning import streams, transposes
 from clinfo_plus.profile.model import Check, Finding, Findings
 
 CONTRADICTIONS = 3  # in a row, with no agreement between them, to fail a value
-MAX_ATTEMPTS = 6
+MAX_ATTEMPTS = 12
 
 
 class Trial(NamedTuple):
@@ -52,7 +52,7 @@ def _remeasure(
 ) -> list[Check]:
     """Repeat an experiment until it agrees with the profile once, or contradicts it thrice."""
     keys = [key for key in keys if session.entry.finding(key).known]
-    contradictions, deadline = 0, session.deadline(20)
+    contradictions, deadline = 0, session.deadline(25)
     for _ in range(MAX_ATTEMPTS):
         found = measure()
         if all(found[key].known for key in keys):
