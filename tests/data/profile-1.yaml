@@ -1,7 +1,7 @@
-# Written by clinfo-plus; see clinfo-plus-profile(5). Checksum: b5d0273f63bbff65
+# Written by clinfo-plus; see clinfo-plus-profile(5). Checksum: 0f772ae6a71a0259
 schema: 1
 generated_by: clinfo-plus 1.0.0
-probed_at: "2026-12-25T14:38:10Z"
+probed_at: "2026-12-25T15:24:04Z"
 default_device: nvidia-h200
 devices:
 - id: pocl-cpu
@@ -20,7 +20,7 @@ devices:
   reported:
     vendor_id: 32902
     compute_units: 16
-    global_bytes: 132980903936
+    global_bytes: 132980908032
     max_alloc_bytes: 34359738368
     max_group_size: 4096
     unified_memory: true
@@ -40,78 +40,78 @@ devices:
       double: 0
       float4: 0
     conflict_slowdown:
-      float: 1.0
-      double: 0.9
-      float4: 1.1
+      float: 1.1
+      double: 1.2
+      float4: 0.9
   fp64:
     supported: true
     extension: cl_khr_fp64
   launch:
     partial: false
     partial_options: null
-    awkward_slowdown: 1.5
+    awkward_slowdown: 1.7
     max_group_size: 4096
-    best_shape: [32, 8]
-    latency_us: 66.67
+    best_shape: [64, 4]
+    latency_us: 84.61
     watchdog: null
   math:
     rsqrt:
       ulp: 1.46
       conforms: true
       native_ulp: 1.46
-      native_speedup: 1.01
+      native_speedup: 1.02
     sqrt:
       ulp: 0.5
       conforms: true
       native_ulp: 0.5
-      native_speedup: 1.0
+      native_speedup: 1.11
     recip:
       ulp: 0.5
       conforms: true
       native_ulp: 0.5
-      native_speedup: 1.03
+      native_speedup: 0.89
     divide:
       ulp: 0.5
       conforms: true
       native_ulp: 0.5
-      native_speedup: 1.07
+      native_speedup: 1.03
     sin:
       ulp: 1.45
       conforms: true
       native_ulp: 1.82
-      native_speedup: 2.99
+      native_speedup: 2.45
     cos:
       ulp: 1.38
       conforms: true
       native_ulp: 1.77
-      native_speedup: 2.52
+      native_speedup: 1.77
     exp:
       ulp: 0.93
       conforms: true
       native_ulp: 0.93
-      native_speedup: 0.94
+      native_speedup: 1.11
     log:
       ulp: 0.56
       conforms: true
       native_ulp: 0.56
-      native_speedup: 1.08
+      native_speedup: 1.11
     fma_fused: true
   memory:
-    copy_gbps: 173.0
-    read_gbps: 269.6
-    upload_gbps: 6.376
-    download_gbps: 6.44
+    copy_gbps: 89.63
+    read_gbps: 86.1
+    upload_gbps: 4.17
+    download_gbps: 3.815
     caches:
-    - bytes: 32768
-      latency_ns: 2.29
-    - bytes: 1572864
-      latency_ns: 8.05
-    latency_ns: 126.0
+    - bytes: 40960
+      latency_ns: 2.62
+    - bytes: 786432
+      latency_ns: 7.59
+    latency_ns: 188.0
   compute:
-    fp32_gflops: 2038.0
-    fp64_gflops: 992.5
+    fp32_gflops: 1547.0
+    fp64_gflops: 770.4
   transpose:
-    gbps: 217.5
+    gbps: 96.88
     kernel: shuffled
     tile_rows: 32
     tile_columns: 64
@@ -119,28 +119,28 @@ devices:
     vector: 16
     padding: 0
     double:
-      gbps: 225.7
+      gbps: 96.43
       kernel: shuffled
       tile_rows: 16
-      tile_columns: 64
+      tile_columns: 32
       group_size: 1
       vector: 8
       padding: 0
   reduction:
-    gbps: 230.1
+    gbps: 74.82
     group_size: 1
     vector: 16
     per_item: 8192
   selftest:
     passed: true
     checks: 83
-    at: "2026-12-25T14:38:01Z"
+    at: "2026-12-25T15:23:51Z"
   evidence:
     simd.group_size:
       source: measured
       method: lockstep
       reported: 8
-      divergence: 1
+      divergence: unclear
     simd.group_sizes:
       source: measured
       method: lockstep
@@ -164,7 +164,7 @@ devices:
     local_memory.conflict_slowdown.float:
       source: measured
       method: timing
-      spread: 0.034
+      spread: 0.297
       repeats: 9
       clock: device
     local_memory.padding.double:
@@ -174,7 +174,7 @@ devices:
     local_memory.conflict_slowdown.double:
       source: measured
       method: timing
-      spread: 0.154
+      spread: 0.135
       repeats: 9
       clock: device
     local_memory.padding.float4:
@@ -184,7 +184,7 @@ devices:
     local_memory.conflict_slowdown.float4:
       source: measured
       method: timing
-      spread: 0.127
+      spread: 0.095
       repeats: 9
       clock: device
     fp64.supported:
@@ -218,22 +218,22 @@ devices:
       source: measured
       method: copy timing
       cost:
-        "256x1": 1.17
-        "128x2": 1.12
-        "64x4": 1.12
+        "256x1": 1.16
+        "128x2": 1.07
+        "64x4": 1.0
         "32x8": 1.01
-        "16x16": 1.0
-        "8x32": 1.22
-        "4x64": 2.47
-      tied: ["32x8", "16x16"]
+        "16x16": 1.15
+        "8x32": 1.3
+        "4x64": 2.04
+      tied: ["64x4", "32x8"]
       clock: device
     launch.latency_us:
       source: measured
       method: timing
-      spread: 0.946
-      repeats: 5907
+      spread: 0.903
+      repeats: 5013
       clock: host
-      until_start_us: 28.29
+      until_start_us: 33.07
     launch.watchdog:
       source: unknown
       reason: the driver does not say
@@ -260,7 +260,7 @@ devices:
     math.rsqrt.native_speedup:
       source: measured
       method: timing
-      spread: 0.019
+      spread: 0.111
       repeats: 7
       clock: device
     math.sqrt.ulp:
@@ -286,7 +286,7 @@ devices:
     math.sqrt.native_speedup:
       source: measured
       method: timing
-      spread: 0.043
+      spread: 0.168
       repeats: 7
       clock: device
     math.recip.ulp:
@@ -312,7 +312,7 @@ devices:
     math.recip.native_speedup:
       source: measured
       method: timing
-      spread: 0.207
+      spread: 0.012
       repeats: 7
       clock: device
     math.divide.ulp:
@@ -338,7 +338,7 @@ devices:
     math.divide.native_speedup:
       source: measured
       method: timing
-      spread: 0.054
+      spread: 0.103
       repeats: 7
       clock: device
     math.sin.ulp:
@@ -366,7 +366,7 @@ devices:
     math.sin.native_speedup:
       source: measured
       method: timing
-      spread: 0.179
+      spread: 0.268
       repeats: 7
       clock: device
     math.cos.ulp:
@@ -394,7 +394,7 @@ devices:
     math.cos.native_speedup:
       source: measured
       method: timing
-      spread: 0.057
+      spread: 0.113
       repeats: 7
       clock: device
     math.exp.ulp:
@@ -420,7 +420,7 @@ devices:
     math.exp.native_speedup:
       source: measured
       method: timing
-      spread: 0.117
+      spread: 0.166
       repeats: 7
       clock: device
     math.log.ulp:
@@ -448,7 +448,7 @@ devices:
     math.log.native_speedup:
       source: measured
       method: timing
-      spread: 0.214
+      spread: 0.131
       repeats: 7
       clock: device
     math.fma_fused:
@@ -458,29 +458,30 @@ devices:
     memory.copy_gbps:
       source: measured
       method: timing
-      spread: 0.061
-      repeats: 19
+      spread: 0.069
+      repeats: 31
       clock: device
-      bytes: 469762048
+      bytes: 1610612736
+      tied: ["1 16 1024", "1 16 8192"]
     memory.read_gbps:
       source: measured
       method: timing
-      spread: 0.343
-      repeats: 404
+      spread: 0.186
+      repeats: 52
       clock: device
-      bytes: 234881024
+      bytes: 805306368
     memory.upload_gbps:
       source: measured
       method: timing
-      spread: 0.146
-      repeats: 51
+      spread: 0.119
+      repeats: 33
       clock: host
       bytes: 67108864
     memory.download_gbps:
       source: measured
       method: timing
-      spread: 0.128
-      repeats: 47
+      spread: 0.105
+      repeats: 31
       clock: host
       bytes: 67108864
     memory.caches:
@@ -495,24 +496,25 @@ devices:
     compute.fp32_gflops:
       source: measured
       method: timing
-      spread: 0.273
-      repeats: 72
+      spread: 0.233
+      repeats: 107
       clock: device
       vector: 16
     compute.fp64_gflops:
       source: measured
       method: timing
-      spread: 0.211
-      repeats: 74
+      spread: 0.193
+      repeats: 57
       clock: device
       vector: 8
     transpose.gbps:
       source: measured
       method: timing
-      spread: 0.191
-      repeats: 204
+      spread: 0.083
+      repeats: 32
       clock: device
-      bytes: 464027648
+      bytes: 1600421888
+      tied: [shuffled 32 64 1 16 0, shuffled 64 128 1 16 0]
     transpose.kernel:
       source: measured
       method: search
@@ -534,10 +536,11 @@ devices:
     transpose.double.gbps:
       source: measured
       method: timing
-      spread: 0.145
-      repeats: 219
+      spread: 0.055
+      repeats: 34
       clock: device
-      bytes: 451477504
+      bytes: 1574502400
+      tied: [shuffled 16 64 1 8 0, shuffled 16 32 1 8 0, shuffled 32 64 1 8 0]
     transpose.double.kernel:
       source: measured
       method: search
@@ -559,10 +562,11 @@ devices:
     reduction.gbps:
       source: measured
       method: timing
-      spread: 0.254
-      repeats: 388
+      spread: 0.126
+      repeats: 48
       clock: device
-      bytes: 234881024
+      bytes: 805306368
+      tied: ["1 16 1024", "1 16 8192"]
     reduction.group_size:
       source: measured
       method: search
@@ -573,7 +577,7 @@ devices:
       source: measured
       method: search
   probe:
-    fingerprint: a2688bae7e03b707
+    fingerprint: ec9db3ee3db355be
 - id: nvidia-h200
   name: NVIDIA H200
   vendor: NVIDIA Corporation
@@ -581,7 +585,7 @@ devices:
   platform: NVIDIA CUDA
   driver_version: "580.178.04"
   pci_address: "0000:00:06.0"
-  uuid: "09cda458-4540-e88d-cf5a-df18f6d80349"
+  uuid: "8533946f-dbd8-0a58-e0a8-34fe084293ba"
   driver: libnvidia-opencl.so.1
   position: 0
   status: valid
@@ -610,8 +614,8 @@ devices:
       double: 1
       float4: 1
     conflict_slowdown:
-      float: 29.6
-      double: 15.4
+      float: 28.8
+      double: 15.1
       float4: 7.8
   fp64:
     supported: true
@@ -619,10 +623,10 @@ devices:
   launch:
     partial: false
     partial_options: null
-    awkward_slowdown: 67.4
+    awkward_slowdown: 57.1
     max_group_size: 256
     best_shape: [256, 1]
-    latency_us: 18.34
+    latency_us: 22.22
     watchdog: false
   math:
     rsqrt:
@@ -649,12 +653,12 @@ devices:
       ulp: 1.42
       conforms: true
       native_ulp: 21790.0
-      native_speedup: 4.3
+      native_speedup: 4.25
     cos:
       ulp: 1.42
       conforms: true
       native_ulp: 87170.0
-      native_speedup: 4.58
+      native_speedup: 4.55
     exp:
       ulp: 1.72
       conforms: true
@@ -667,21 +671,21 @@ devices:
       native_speedup: 3.3
     fma_fused: true
   memory:
-    copy_gbps: 4280.0
-    read_gbps: 4509.0
-    upload_gbps: 54.47
-    download_gbps: 54.61
+    copy_gbps: 4265.0
+    read_gbps: 4492.0
+    upload_gbps: 47.62
+    download_gbps: 54.47
     caches:
     - bytes: 229376
-      latency_ns: 22.8
+      latency_ns: 23.2
     - bytes: 29360128
       latency_ns: 146.0
-    latency_ns: 336.0
+    latency_ns: 339.0
   compute:
-    fp32_gflops: 65780.0
-    fp64_gflops: 33230.0
+    fp32_gflops: 65540.0
+    fp64_gflops: 33220.0
   transpose:
-    gbps: 4114.0
+    gbps: 4101.0
     kernel: tiled
     tile_rows: 64
     tile_columns: 64
@@ -689,7 +693,7 @@ devices:
     vector: 4
     padding: 1
     double:
-      gbps: 4145.0
+      gbps: 4137.0
       kernel: tiled
       tile_rows: 32
       tile_columns: 32
@@ -697,14 +701,14 @@ devices:
       vector: 1
       padding: 1
   reduction:
-    gbps: 4352.0
+    gbps: 4285.0
     group_size: 256
     vector: 4
-    per_item: 32
+    per_item: 16
   selftest:
     passed: true
     checks: 113
-    at: "2026-12-25T14:38:10Z"
+    at: "2026-12-25T15:24:04Z"
   evidence:
     simd.group_size:
       source: measured
@@ -722,14 +726,14 @@ devices:
       source: measured
       method: stride timing
       lanes: 32
-      misfit: 0.007
+      misfit: 0.014
     local_memory.bank_bytes:
       source: measured
       method: stride timing
     local_memory.padding.float:
       source: measured
       method: tile timing
-      slowdown_left: 1.0
+      slowdown_left: 1.01
       clock: device
     local_memory.conflict_slowdown.float:
       source: measured
@@ -740,7 +744,7 @@ devices:
     local_memory.padding.double:
       source: measured
       method: tile timing
-      slowdown_left: 1.0
+      slowdown_left: 0.99
       clock: device
     local_memory.conflict_slowdown.double:
       source: measured
@@ -756,7 +760,7 @@ devices:
     local_memory.conflict_slowdown.float4:
       source: measured
       method: timing
-      spread: 0.0
+      spread: 0.001
       repeats: 9
       clock: device
     fp64.supported:
@@ -784,8 +788,8 @@ devices:
       source: measured
       method: self-test
       reported: 256
-      clean_launches: 1804
-      fault_rate_below: 0.0025
+      clean_launches: 1146
+      fault_rate_below: 0.004
     launch.best_shape:
       source: measured
       method: copy timing
@@ -793,19 +797,19 @@ devices:
         "256x1": 1.0
         "128x2": 1.0
         "64x4": 1.01
-        "32x8": 1.05
+        "32x8": 1.06
         "16x16": 1.13
         "8x32": 1.21
-        "4x64": 1.69
+        "4x64": 1.68
       tied: ["256x1", "128x2", "64x4"]
       clock: device
     launch.latency_us:
       source: measured
       method: timing
-      spread: 0.083
-      repeats: 1984
+      spread: 0.261
+      repeats: 15769
       clock: host
-      until_start_us: 6.912
+      until_start_us: 7.392
     launch.watchdog:
       source: reported
     math.rsqrt.ulp:
@@ -857,7 +861,7 @@ devices:
     math.sqrt.native_speedup:
       source: measured
       method: timing
-      spread: 0.001
+      spread: 0.002
       repeats: 7
       clock: device
     math.recip.ulp:
@@ -909,7 +913,7 @@ devices:
     math.divide.native_speedup:
       source: measured
       method: timing
-      spread: 0.002
+      spread: 0.001
       repeats: 7
       clock: device
     math.sin.ulp:
@@ -937,7 +941,7 @@ devices:
     math.sin.native_speedup:
       source: measured
       method: timing
-      spread: 0.003
+      spread: 0.007
       repeats: 7
       clock: device
     math.cos.ulp:
@@ -965,7 +969,7 @@ devices:
     math.cos.native_speedup:
       source: measured
       method: timing
-      spread: 0.008
+      spread: 0.003
       repeats: 7
       clock: device
     math.exp.ulp:
@@ -1019,7 +1023,7 @@ devices:
     math.log.native_speedup:
       source: measured
       method: timing
-      spread: 0.003
+      spread: 0.007
       repeats: 7
       clock: device
     math.fma_fused:
@@ -1029,29 +1033,31 @@ devices:
     memory.copy_gbps:
       source: measured
       method: timing
-      spread: 0.007
-      repeats: 122
+      spread: 0.008
+      repeats: 117
       clock: device
       bytes: 1879048192
+      tied: ["128 4 1", "256 4 1", "128 1 4"]
     memory.read_gbps:
       source: measured
       method: timing
-      spread: 0.008
-      repeats: 207
+      spread: 0.018
+      repeats: 175
       clock: device
       bytes: 939524096
+      tied: ["256 4 8", "128 4 8"]
     memory.upload_gbps:
       source: measured
       method: timing
-      spread: 0.038
-      repeats: 47
+      spread: 0.122
+      repeats: 374
       clock: host
       bytes: 67108864
     memory.download_gbps:
       source: measured
       method: timing
-      spread: 0.009
-      repeats: 48
+      spread: 0.049
+      repeats: 455
       clock: host
       bytes: 67108864
     memory.caches:
@@ -1066,22 +1072,22 @@ devices:
     compute.fp32_gflops:
       source: measured
       method: timing
-      spread: 0.0
-      repeats: 10
+      spread: 0.001
+      repeats: 9
       clock: device
       vector: 1
     compute.fp64_gflops:
       source: measured
       method: timing
-      spread: 0.0
+      spread: 0.001
       repeats: 10
       clock: device
       vector: 1
     transpose.gbps:
       source: measured
       method: timing
-      spread: 0.005
-      repeats: 113
+      spread: 0.007
+      repeats: 103
       clock: device
       bytes: 1871740928
     transpose.kernel:
@@ -1105,10 +1111,11 @@ devices:
     transpose.double.gbps:
       source: measured
       method: timing
-      spread: 0.004
-      repeats: 113
+      spread: 0.011
+      repeats: 102
       clock: device
       bytes: 1871773696
+      tied: [tiled 64 64 256 2 1, tiled 32 32 256 1 1, tiled 32 32 256 2 1]
     transpose.double.kernel:
       source: measured
       method: search
@@ -1130,10 +1137,11 @@ devices:
     reduction.gbps:
       source: measured
       method: timing
-      spread: 0.011
-      repeats: 200
+      spread: 0.014
+      repeats: 160
       clock: device
       bytes: 939524096
+      tied: ["256 4 8", "256 4 16", "256 4 32"]
     reduction.group_size:
       source: measured
       method: search
@@ -1144,7 +1152,7 @@ devices:
       source: measured
       method: search
   probe:
-    fingerprint: c5f5cde975ec03f9
+    fingerprint: "42f6e13a65d07439"
 drivers:
 - library: libpocl.so.2.12.0
   status: ok
@@ -1157,6 +1165,7 @@ drivers:
     /lib/x86_64-linux-gnu/libc.so.6: "2129424 bytes, 1788444912000000000"
     /lib/x86_64-linux-gnu/libcap.so.2: "51536 bytes, 1740066597000000000"
     /lib/x86_64-linux-gnu/libclang-cpp.so.16: "61988336 bytes, 1713088025000000000"
+    /lib/x86_64-linux-gnu/libcrypto.so.3: "5309400 bytes, 1787055036000000000"
     /lib/x86_64-linux-gnu/libedit.so.2: "220472 bytes, 1712592172000000000"
     /lib/x86_64-linux-gnu/libffi.so.8: "47672 bytes, 1712592217000000000"
     /lib/x86_64-linux-gnu/libgcc_s.so.1: "183024 bytes, 1766093810000000000"
@@ -1175,8 +1184,8 @@ drivers:
     /lib/x86_64-linux-gnu/libzstd.so.1: "755864 bytes, 1723170802000000000"
     /lib/x86_64-linux-gnu/pocl/libpocl-devices-basic.so: "39064 bytes, 1713137755000000000"
     /lib/x86_64-linux-gnu/pocl/libpocl-devices-pthread.so: "30896 bytes, 1713137755000000000"
-  setup: a83a8520d122d6ce
-  view: "8b4021b3406bc08b"
+  setup: fc14c42960f9c8a4
+  view: "5ee66f82a9fb094c"
   retry: false
 - library: libnvidia-opencl.so.1
   status: ok
@@ -1185,6 +1194,7 @@ drivers:
   registered_in: OCL_ICD_FILENAMES
   files:
     /lib/x86_64-linux-gnu/libc.so.6: "2129424 bytes, 1788444912000000000"
+    /lib/x86_64-linux-gnu/libcrypto.so.3: "5309400 bytes, 1787055036000000000"
     /lib/x86_64-linux-gnu/libdl.so.2: "14408 bytes, 1788444912000000000"
     /lib/x86_64-linux-gnu/libm.so.6: "952616 bytes, 1788444912000000000"
     /lib/x86_64-linux-gnu/libpthread.so.0: "14408 bytes, 1788444912000000000"
@@ -1193,14 +1203,14 @@ drivers:
     /usr/local/nvidia/lib64/libnvidia-nvvm.so.4: "78111720 bytes, 1000000000"
     /usr/local/nvidia/lib64/libnvidia-opencl.so.1: "89862512 bytes, 1000000000"
     /usr/local/nvidia/lib64/libnvidia-ptxjitcompiler.so.1: "39422584 bytes, 1000000000"
-  setup: a7de97162bee3d98
-  view: "8b4021b3406bc08b"
+  setup: "5738ad0d613bf6cc"
+  view: "5ee66f82a9fb094c"
   retry: false
 machine:
   host: vm
-  identity: cfdb4b5322a31b08
+  identity: ebff619deb35da42
   processor: "Intel(R) Xeon(R) Processor, CPUs 0-15"
   hardware:
     "0000:00:06.0": "10de:2335 nvidia 580.178.04"
   registries:
-    /etc/OpenCL/vendors: dfcd1371f17f9a5c
+    /etc/OpenCL/vendors: e0de1ca522fdffb0
