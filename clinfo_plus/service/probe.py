@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 class Report(NamedTuple):
     survey: Survey
     written: bool
-    probed: Sequence[str]  # ids
     setbacks: Sequence[str]  # passing faults, for which a good entry was kept
 
 
@@ -99,13 +98,12 @@ class _Probe:
             drivers=tuple(found.driver for found in listings.values()),
             devices=tuple(devices),
         )
-        probed = [work.entry.id for work in plan if work.stages]
         if self._store.sealed and _same(survey, self._old):
-            return Report(self._old, False, probed, self._setbacks)
+            return Report(self._old, False, self._setbacks)
         self._remark_on(survey)
         samples = {**self._store.read_samples(), **self._samples}
         self._store.write(survey, {e.id: samples.get(e.id, {}) for e in devices if e.findings})
-        return Report(survey, True, probed, self._setbacks)
+        return Report(survey, True, self._setbacks)
 
     def _remark_on(self, survey: Survey) -> None:
         were_full = {entry.id for entry in self._old.devices if entry.depth == "full"}
