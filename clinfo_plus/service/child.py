@@ -1,6 +1,7 @@
 """A child process that holds one driver, and the pipes to it."""
 
 import contextlib
+import math
 import os
 import select
 import signal
@@ -54,6 +55,8 @@ class Child:
     def begin(self, job: Job, pulse: Callable[[], None]) -> None:
         """Until now it has only started Python, and loaded no driver."""
         self._timeout, self._pulse = job.timeout, pulse
+        # Every device waits for every listing, so that gets one timeout in all, not one a step.
+        self._last_moment = time.monotonic() + job.timeout if "list" in job.stages else math.inf
         self.send(job)
 
     def close(self) -> None:
@@ -69,7 +72,7 @@ class Child:
         self._unsent += protocol.encode(message)
 
     def receive(self) -> Message:
-        deadline = time.monotonic() + self._timeout
+        deadline = min(time.monotonic() + self._timeout, self._last_moment)
         while b"\n" not in (received := self._received.lstrip(b"\n")):
             if self._reports not in self._listening:
                 raise self._lost(self._process.wait())
