@@ -28,8 +28,7 @@ def test_generated_files_are_current(path):
 
 def test_the_man_pages_are_clean_and_have_examples():
     said = subprocess.run(["mandoc", "-Tlint", *PAGES], capture_output=True, text=True, check=False)
-    # They refer to each other, and need not be installed.
-    assert [line for line in said.stdout.splitlines() if "manual not found" not in line] == []
+    assert said.stdout == ""
     assert ["EXAMPLES" in page(path.name) for path in PAGES] == [True] * 4
 
 
