@@ -9,11 +9,12 @@ PYTEST = -m pytest -n $(JOBS)
 RUNTIMES = pocl-opencl-icd mesa-opencl-icd oclgrind
 TEST_TOOLS = gcc libc6-dev git ocl-icd-opencl-dev mandoc zsh \
 	libyaml-dev cmake yq
-PACKAGE_TOOLS = lintian mmdebstrap piuparts systemd-container debian-archive-keyring
+PACKAGE_TOOLS = lintian piuparts systemd-container
 DEBIAN_PYTHON = $(addprefix python3-,pyopencl numpy yaml platformdirs rich pip jsonschema \
 	pytest pytest-xdist matplotlib)
 INTEL = .runtimes/intel/lib/libintelocl.so
 PROMETHEUS = .runtimes/prometheus/usr/bin/promtool
+SYSTEMS = .runtimes/bookworm.tar.gz .runtimes/trixie.tar.gz
 
 .PHONY: run test test-debian test-gpu test-package test-tools deb generate lint clean
 
@@ -35,7 +36,7 @@ test-debian: test-tools
 test-gpu: .venv/developing
 	$(BIN)/python -m pytest tests/gpu
 
-test-package: deb .venv/developing
+test-package: deb .venv/developing $(SYSTEMS)
 	@scripts/need $(PACKAGE_TOOLS)
 	$(AS_ROOT) $(BIN)/python -B $(PYTEST) -p no:cacheprovider tests/package
 
@@ -70,6 +71,13 @@ test-tools: $(INTEL) $(PROMETHEUS)
 $(INTEL): | .venv/installed
 	$(BIN)/pip install --quiet --no-deps --prefix .runtimes/intel \
 		intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1 'tbb==2023.*'
+
+# The containers' root files. They are made here because tests that run side by side share them.
+$(SYSTEMS): .runtimes/%.tar.gz:
+	@scripts/need mmdebstrap debian-archive-keyring
+	mkdir -p .runtimes
+	$(AS_ROOT) mmdebstrap --variant=apt --include=systemd-sysv,dbus $* .runtimes/draft-$(@F)
+	mv -f .runtimes/draft-$(@F) $@
 
 # Unpacked and not installed, which would start two servers. Debian 13 packages promtool apart.
 $(PROMETHEUS):

@@ -28,13 +28,9 @@ def shell(script, *prefix, expect=0):
 
 
 def base(suite):
-    """A tarball of the system, made once."""
+    """A tarball of the system."""
     tarball = ROOT / f".runtimes/{suite}.tar.gz"
-    if not tarball.exists():
-        tarball.parent.mkdir(exist_ok=True)
-        draft = tarball.with_name(f"draft-{tarball.name}")
-        shell(f"mmdebstrap --variant=apt --include=systemd-sysv,dbus {suite} '{draft}'")
-        draft.rename(tarball)
+    assert tarball.exists(), f"{tarball.name} has not been made: run `make test-package`"
     return tarball
 
 
