@@ -17,36 +17,38 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 def main(argv: Sequence[str] | None = None) -> int:
     # Python would spend milliseconds collecting what the exit frees anyway.
     atexit.register(gc.freeze)
+    atexit.register(output.drop_unwritable)
     # A stream that the caller closed is None, and print would then take stdout for stderr.
     sys.stdout, sys.stderr = (stream or _nowhere() for stream in (sys.stdout, sys.stderr))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    words = sys.argv[1:] if argv is None else argv
-    if os.environ.get("_CLINFO_PLUS_COMPLETE"):
-        from clinfo_plus.cli.completion import candidates
-
-        for candidate in candidates(words):
-            output.say(candidate)
-        return 0
-    options = arguments.parse(words)
     try:
-        command = importlib.import_module(f"clinfo_plus.cli.{options.command or 'show'}")
-        exit_code: int = command.run(options)
-        sys.stdout.flush()
+        return _run(sys.argv[1:] if argv is None else argv)
     except Error as error:
         output.complain(str(error))
         return error.exit_code
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:
-        if not error.filename:
-            # Python would otherwise try stdout once more as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return _BROKEN_PIPE
         output.complain(f"{error.filename or 'output'}: {error.strerror}.")
         return InputError.exit_code
-    return exit_code
+
+
+def _run(words: Sequence[str]) -> int:
+    try:
+        if os.environ.get("_CLINFO_PLUS_COMPLETE"):
+            from clinfo_plus.cli.completion import candidates
+
+            for candidate in candidates(words):
+                output.say(candidate)
+            return 0
+        options = arguments.parse(words)
+        command = importlib.import_module(f"clinfo_plus.cli.{options.command or 'show'}")
+        return int(command.run(options))
+    finally:
+        sys.stdout.flush()
 
 
 def _nowhere() -> io.TextIOWrapper:

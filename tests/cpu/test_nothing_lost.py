@@ -113,3 +113,24 @@ def test_only_a_plain_file_is_ever_replaced(pocl):
 def test_closed_streams_give_no_traceback_and_no_message_on_stdout(listed):
     listed.run("export", "json", preexec_fn=lambda: os.close(1))
     assert listed.run("get", "id", expect=1, preexec_fn=lambda: os.close(2)).stdout == ""
+
+
+def test_a_full_log_stops_no_probe_and_changes_no_exit_code(listed):
+    def exit_code(*arguments):
+        with open("/dev/full", "w") as full, listed.start(*arguments, stderr=full) as process:
+            process.communicate()
+        return process.returncode
+
+    assert exit_code("no-such-command") == 2
+    assert exit_code("get", "id", "--profile", "absent.yaml") == 3
+    assert exit_code("get", "id", "--device", "gpu") == 5
+    listed.path.write_text("devices: [")
+    assert exit_code("probe") == 0
+    assert listed.devices
+
+
+@pytest.mark.parametrize("command", ["export json", "status", "show --device gpu", "--help"])
+def test_results_that_cannot_be_written_exit_2(listed, command):
+    with open("/dev/full", "w") as full:
+        said = listed.run(*command.split(), stdout=full, expect=2).stderr
+    assert said == "clinfo-plus: output: No space left on device.\n"
