@@ -25,8 +25,6 @@ def run(options: Namespace) -> int:
         theirs = tuple(driver for driver in survey.drivers if driver.library in drivers)
         chosen = tuple(matches)
         problems = list(health.driver_problems(survey._replace(drivers=theirs)))
-    elif not problems:
-        query.select(chosen, options.device)
     problems += [*health.device_problems(chosen), *report.setbacks]
 
     if report.written and chosen:
