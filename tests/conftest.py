@@ -1,15 +1,11 @@
-import json
 import shutil
 
-import jsonschema
 import pytest
 
 from tests.support import runtimes
 from tests.support.machine import Machine, wait_until
+from tests.support.schema import SCHEMA, validate_all_under
 
-SCHEMA = jsonschema.Draft7Validator(
-    json.loads((runtimes.ROOT / "data/profile.schema.json").read_text())
-)
 Machine.after_probe = SCHEMA.validate
 
 
@@ -19,6 +15,7 @@ def machine(tmp_path):
     made = Machine(tmp_path / "machine")
     yield made
     wait_until(lambda: not made.processes(), 10)
+    validate_all_under(made.directory)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import yaml
 
 from tests.support.machine import wait_until
+from tests.support.schema import SCHEMA
 
 PROFILE = "/var/lib/clinfo-plus/profile.yaml"
 CONFIG = "/etc/clinfo-plus/config.yaml"
@@ -15,7 +16,9 @@ AS_NOBODY = "setpriv --reuid=nobody --regid=nogroup --clear-groups"
 def devices(system):
     if not (system.root / PROFILE[1:]).exists():
         return None
-    return {device["id"]: device for device in yaml.safe_load(system.read(PROFILE))["devices"]}
+    profile = yaml.safe_load(system.read(PROFILE))
+    SCHEMA.validate(profile)
+    return {device["id"]: device for device in profile["devices"]}
 
 
 def await_devices(system, *ids):
