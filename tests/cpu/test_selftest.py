@@ -39,7 +39,6 @@ def test_each_wrong_value_is_named_and_no_right_one(quick_profiles, runtime):
 def test_invented_banks_are_rejected(quick_profiles):
     machine = quick_profiles(runtimes.POCL)
     machine.edit({"local_memory.banks": 32, "local_memory.bank_bytes": 4})
-    machine.path.write_text(machine.path.read_text().replace("source: unknown", "source: measured"))
     assert "local_memory.banks" in machine.run("selftest", expect=1).stdout
 
 
