@@ -1,4 +1,4 @@
-"""Samples recorded on NVIDIA's GPUs give the findings that are known to be true of them."""
+"""Samples recorded on real hardware give the findings that are known to be true of it."""
 
 import json
 
@@ -39,6 +39,13 @@ def test_the_caches_are_where_they_are_published_to_be(samples):
     first, second = cache_model.infer(samples["caches"])["memory.caches"].value
     assert first["bytes"] == pytest.approx(230 << 10, 0.25)
     assert second["bytes"] == pytest.approx(25 << 20, 0.25)
+
+
+def test_a_level_that_shows_no_plateau_lends_no_size_to_the_one_before():
+    """An EPYC whose neighbours left it too little L3 to show. Its L2 is 1 MiB."""
+    for curve in json.loads((DATA / "zen4-caches.json").read_text()):
+        caches = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+        assert [cache["bytes"] for cache in caches] == pytest.approx([32 << 10, 1 << 20], 0.25)
 
 
 def test_one_element_of_padding_cures_each_tile(samples):

@@ -18,6 +18,9 @@ STEP = 1.8
 # A cache ends where the latency has made this share of its rise, on a logarithmic scale.
 # A CPU's pages fall unevenly on its caches' sets, so misses begin well before one is full.
 EDGE, CPU_EDGE = 0.4, 0.62
+# It has ended by this multiple of its latency in any case. A taller rise may hide a level that
+# shows no plateau, and that level's size must not be given to this one.
+LATEST_EDGE = 2.4
 
 
 class Curve(TypedDict):
@@ -57,7 +60,8 @@ def infer(curve: Curve, *, on_cpu: bool = False) -> dict[str, Finding]:
     for plateau, after in itertools.zip_longest(plateaus, plateaus[1:]):
         beyond = after.latency if after else times[-1]
         if beyond >= STEP * plateau.latency:
-            edge = plateau.latency * (beyond / plateau.latency) ** (CPU_EDGE if on_cpu else EDGE)
+            rise = (beyond / plateau.latency) ** (CPU_EDGE if on_cpu else EDGE)
+            edge = plateau.latency * min(rise, LATEST_EDGE)
             size = math.exp(np.interp(math.log(edge), np.log(times), np.log(sizes)))
             caches.append({"bytes": _rounded(size), "latency_ns": float(f"{plateau.latency:.3g}")})
     if not caches:
