@@ -22,7 +22,8 @@ STEPS = 64  # in a round of the kernel's loop
 # another core or because the GPU has emptied them, so it must make many laps.
 SHORTEST, LONGEST, LAPS = 0.0003, 0.003, 32
 TIMING_SECONDS, WARMING_SECONDS = 0.008, 0.03
-# A CPU's core can be shared without a sign, so its small rings are timed again at other moments.
+# A CPU's core can be shared without a sign, and some pages crowd the same sets of its caches. So
+# its small rings are timed again, at other moments and in other pages.
 REVISITED, REVISITS = 2 << 20, 2
 RISE = 1.2  # between two sizes, to look between them
 FINEST = 1.1  # the ratio of the closest sizes
@@ -36,9 +37,11 @@ class _Chaser:
         self._ring = arena_of(self._bench).target
         self._line = min(max(int(self._bench.device.global_mem_cacheline_size), 64), 128)
 
-    def nanoseconds(self, size: int) -> float:
+    def nanoseconds(self, size: int, start: int = 0) -> float:
+        """The time for a step round a ring of `size` bytes that lies `start` bytes in."""
         bench, count = self._bench, size // self._line
-        order = bench.random.permutation(count).astype(np.uint32) * np.uint32(self._line // 4)
+        lines = bench.random.permutation(count) + start // self._line
+        order = (lines * (self._line // 4)).astype(np.uint32)
         group = bench.group_for(self._link, 64)
         items = round_up(count, group)
         bench.run(self._link, (items,), (group,), bench.upload(order), count, self._ring)
@@ -73,7 +76,8 @@ def measure(session: Session) -> Curve:
     while sizes:
         times.update({size: chaser.nanoseconds(size) for size in sizes})
         for size in [size for size in times if size <= revisited] * REVISITS:
-            times[size] = min(times[size], chaser.nanoseconds(size))
+            start = REVISITED * int(session.bench.random.integers(largest // REVISITED))
+            times[size] = min(times[size], chaser.nanoseconds(size, start))
         sizes = [
             round(math.sqrt(low * high) / 128) * 128
             for low, high in itertools.pairwise(sorted(times))
