@@ -28,16 +28,18 @@
 #define LANES(n) (V)(LANE_AT(n), LANE_AT(n + LANE), LANE_AT(n + 2 * LANE), LANE_AT(n + 3 * LANE))
 #define PUT(line, n) STORE(line, (global V *)(out + (size_t)(n) * rows))
 
-/* A strip of WIDTH rows and LANE columns. */
-void turn_strip(global const T *restrict in, global T *restrict out, uint rows, uint columns)
+/* A strip of WIDTH rows and LANE columns. Each stage ends by mixing in a zero that the compiler
+   cannot see. LLVM would otherwise merge the stages, and take three times as many shuffles. */
+void turn_strip(global const T *restrict in, global T *restrict out, uint rows, uint columns,
+                T zero)
 {
-    V a = LANES(0), b = LANES(1);
+    V a = LANES(0) ^ zero, b = LANES(1) ^ zero;
 #if WIDTH == 16
-    V c = LANES(2), d = LANES(3);
-    V ac = LOW(a, c), bd = LOW(b, d);
+    V c = LANES(2) ^ zero, d = LANES(3) ^ zero;
+    V ac = LOW(a, c) ^ zero, bd = LOW(b, d) ^ zero;
     PUT(LOW(ac, bd), 0);
     PUT(HIGH(ac, bd), 1);
-    ac = HIGH(a, c), bd = HIGH(b, d);
+    ac = HIGH(a, c) ^ zero, bd = HIGH(b, d) ^ zero;
     PUT(LOW(ac, bd), 2);
     PUT(HIGH(ac, bd), 3);
 #else
@@ -48,7 +50,7 @@ void turn_strip(global const T *restrict in, global T *restrict out, uint rows, 
 
 /* The tile's sides are multiples of WIDTH. */
 kernel void transpose(global const T *restrict in, uint in_start, global T *restrict out,
-                      uint out_start, uint rows, uint columns, uint height, uint length)
+                      uint out_start, uint rows, uint columns, uint height, uint length, uint zero)
 {
     size_t top = get_global_id(0) * height, bottom = min(top + height, (size_t)rows);
     in += in_start;
@@ -72,7 +74,7 @@ kernel void transpose(global const T *restrict in, uint in_start, global T *rest
                     FETCH(in + next + along);
                 if (along >= length)
                     next += columns, along = 0;
-                turn_strip(in + y * columns + x, out + x * rows + y, rows, columns);
+                turn_strip(in + y * columns + x, out + x * rows + y, rows, columns, zero);
             }
     }
 }

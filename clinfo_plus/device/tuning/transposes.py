@@ -49,7 +49,7 @@ class Transpose(NamedTuple):
                 raise faults.StepError("a vector must be a cache line, and a tile whole vectors")
             kernel = bench.kernel("tuning/shuffled.cl", "transpose", f"{options} -DSTREAMING")
             sizes = rows, columns, self.tile_rows, self.tile_columns
-            return Launch(kernel, (down,), (1,), (*buffers, *sizes))
+            return Launch(kernel, (down,), (1,), (*buffers, *sizes, 0))
         options += f" -DTILE={self.tile_rows} -DGROUP={self.group_size} -DPADDING={self.padding}"
         kernel, group = bench.kernel("tuning/tiled.cl", "transpose", options), (self.group_size, 1)
         room = self.tile_rows * (self.tile_rows + self.padding) * BYTES[element]
