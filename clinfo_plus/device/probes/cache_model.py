@@ -34,13 +34,17 @@ class Plateau(NamedTuple):
     latency: float
 
 
-def _plateaus(sizes: list[int], times: list[float]) -> list[Plateau]:
+def _plateaus(curve: Curve, times: list[float]) -> list[Plateau]:
     """Level stretches, each a clear step above the one before. `times` never fall."""
+    sizes = curve["bytes"]
     found: list[Plateau] = []
     first = 0
     while first < len(sizes):
         last = max(index for index, time in enumerate(times) if time <= FLAT * times[first])
-        if sizes[last] < SPAN * sizes[first]:
+        # Both ends must have been seen at this level. In a shared cache one large ring can be
+        # lucky, and `times` then lends its latency to the smaller ones that were not.
+        seen = curve["nanoseconds"][first] <= FLAT * times[first]
+        if not seen or sizes[last] < SPAN * sizes[first]:
             first += 1
             continue
         middle = math.sqrt(sizes[first] * sizes[last])
@@ -55,7 +59,7 @@ def infer(curve: Curve, *, on_cpu: bool = False) -> dict[str, Finding]:
     sizes = curve["bytes"]
     # A larger ring is never quicker, so a time above a later one was disturbed.
     times = list(itertools.accumulate(reversed(curve["nanoseconds"]), min))[::-1]
-    plateaus = _plateaus(sizes, times)
+    plateaus = _plateaus(curve, times)
     caches = []
     for plateau, after in itertools.zip_longest(plateaus, plateaus[1:]):
         beyond = after.latency if after else times[-1]
