@@ -47,6 +47,14 @@ def test_no_level_is_invented(times):
     assert caches(times) == [None, None]
 
 
+def test_a_cpu_with_a_true_fourth_level_keeps_it():
+    levels = [(32 << 10, 1), (256 << 10, 3), (4 << 20, 10), (48 << 20, 35)]
+    times = np.select([size >= SIZES for size, _ in levels], [time for _, time in levels], 90)
+    curve = {"bytes": SIZES.tolist(), "nanoseconds": times.tolist()}
+    found = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+    assert [cache["bytes"] for cache in found] == pytest.approx([s for s, _ in levels], 0.3)
+
+
 def test_a_cache_as_large_as_the_largest_ring_leaves_the_latency_unknown():
     assert caches(hierarchy((32 << 10, 1), (96 << 20, 10), memory=90))[1] is None
 

@@ -48,11 +48,11 @@ def test_a_level_that_shows_no_plateau_lends_no_size_to_the_one_before():
         assert [cache["bytes"] for cache in caches] == pytest.approx([32 << 10, 1 << 20], 0.25)
 
 
-def test_lucky_rings_in_a_shared_cache_make_no_level():
+def test_a_ledge_in_a_shared_cache_makes_no_level():
     """An EPYC with three levels, whose share of the last came and went while it was timed."""
-    curve = json.loads((DATA / "zen3-caches.json").read_text())
-    first, second, _ = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
-    assert (first["bytes"], second["bytes"]) == (32 << 10, 512 << 10)
+    for curve in json.loads((DATA / "zen3-caches.json").read_text()):
+        caches = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+        assert [cache["latency_ns"] for cache in caches] == pytest.approx([1.6, 4.2, 16], 0.1)
 
 
 def test_one_element_of_padding_cures_each_tile(samples):

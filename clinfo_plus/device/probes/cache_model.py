@@ -13,6 +13,9 @@ METHOD = "pointer chase"
 
 FLAT = 1.3  # the most that latency varies along a plateau
 SPAN = 1.9  # the least that size does
+# Past a core's own caches, rings that win only part of a shared one make a ledge on the way to
+# memory's latency. Ledges have spanned up to 3.4 times, so a level that starts there must be wider.
+PRIVATE_BYTES, SHARED_SPAN = 2 << 20, 5
 # The least step between levels. Running out of address translations makes smaller ones.
 STEP = 1.8
 # A cache ends where the latency has made this share of its rise, on a logarithmic scale.
@@ -34,17 +37,14 @@ class Plateau(NamedTuple):
     latency: float
 
 
-def _plateaus(curve: Curve, times: list[float]) -> list[Plateau]:
+def _plateaus(sizes: list[int], times: list[float], on_cpu: bool) -> list[Plateau]:
     """Level stretches, each a clear step above the one before. `times` never fall."""
-    sizes = curve["bytes"]
     found: list[Plateau] = []
     first = 0
     while first < len(sizes):
         last = max(index for index, time in enumerate(times) if time <= FLAT * times[first])
-        # Both ends must have been seen at this level. In a shared cache one large ring can be
-        # lucky, and `times` then lends its latency to the smaller ones that were not.
-        seen = curve["nanoseconds"][first] <= FLAT * times[first]
-        if not seen or sizes[last] < SPAN * sizes[first]:
+        span = SHARED_SPAN if on_cpu and sizes[first] > PRIVATE_BYTES else SPAN
+        if sizes[last] < span * sizes[first]:
             first += 1
             continue
         middle = math.sqrt(sizes[first] * sizes[last])
@@ -59,7 +59,7 @@ def infer(curve: Curve, *, on_cpu: bool = False) -> dict[str, Finding]:
     sizes = curve["bytes"]
     # A larger ring is never quicker, so a time above a later one was disturbed.
     times = list(itertools.accumulate(reversed(curve["nanoseconds"]), min))[::-1]
-    plateaus = _plateaus(curve, times)
+    plateaus = _plateaus(sizes, times, on_cpu)
     caches = []
     for plateau, after in itertools.zip_longest(plateaus, plateaus[1:]):
         beyond = after.latency if after else times[-1]
