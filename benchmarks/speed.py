@@ -44,7 +44,7 @@ def cold_probe(machine: Machine, *options: str) -> tuple[float, int]:
     return time.perf_counter() - start, round(usage.ru_maxrss * 1024 / 1e6)
 
 
-def clpeak(machine: Machine) -> tuple[float, dict[str, float]]:
+def clpeak(machine: Machine) -> tuple[float | None, dict[str, float]]:
     machine.empty_caches()
     start = time.perf_counter()
     said = subprocess.check_output(["clpeak"], env=machine.environment, text=True)
@@ -52,6 +52,10 @@ def clpeak(machine: Machine) -> tuple[float, dict[str, float]]:
     for name, title in CLPEAK_SECTIONS.items():
         section = said.partition(title)[2].partition("\n\n")[0]
         rates[name] = max(map(float, re.findall(r": ([0-9.]+)", section)), default=0)
+    if not any(rates.values()):
+        # It exits with 0 even if it finds no device.
+        print(f"clpeak measured nothing: {' '.join(said.split())}", file=sys.stderr)
+        return None, {}
     return time.perf_counter() - start, {name: rate for name, rate in rates.items() if rate}
 
 
