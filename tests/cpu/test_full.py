@@ -1,6 +1,7 @@
 """The full probe. Rates are for the benchmarks; here they need only be there, and be earned."""
 
 import copy
+import os
 import re
 
 import pytest
@@ -27,18 +28,24 @@ def finished(tmp_path_factory):
     layer = machine.layer()
     quick = copy.deepcopy(machine.probe()), layer.noted("buffer")
     layer.follow()
-    return machine, quick, (complete(machine), layer.kernels)
+    return machine, quick, (complete(machine), layer.noted("launch"))
 
 
 def test_a_plain_probe_completes_a_quick_one(finished):
-    machine, (quick, buffers), (full, kernels) = finished
+    machine, (quick, buffers), (full, launches) = finished
     assert (quick["depth"], full["depth"]) == ("quick", "full")
     assert max(int(size) for [size] in buffers) <= 8 << 20
-    assert "lockstep" not in kernels
+    assert "lockstep" not in {name for name, *_ in launches}
     assert set(full["evidence"]) == set(VALUES)
     assert all(value(full, key) > 0 and "spread" in full["evidence"][key] for key in RATES)
     assert full["transpose"]["kernel"] == "shuffled"
     assert "Nothing has changed" in machine.run("probe", "--quick").stdout
+
+
+def test_a_cpus_caches_are_timed_on_one_core_and_all_else_on_every_core(finished):
+    launches, every = finished[2][1], len(os.sched_getaffinity(0))
+    assert {int(n) for name, _, n in launches if name == "chase"} == {1}
+    assert {int(n) for name, _, n in launches if name not in ("chase", "link_ring")} == {every}
 
 
 def test_correctly_rounded_functions_are_half_an_ulp_out(finished):

@@ -58,7 +58,7 @@ def test_claims_are_recorded_and_never_become_values(pocl, dump):
     if claim := dump["warp_size_nv"] or dump["wavefront_width_amd"]:
         assert evidence["simd.group_size"]["reported"] == claim
     assert evidence["local_memory.banks"].get("reported") == dump["local_mem_banks_amd"]
-    assert max(int(size) for _, size in layer.noted("launch")) == dump["max_work_group_size"]
+    assert max(int(size) for _, size, _ in layer.noted("launch")) == dump["max_work_group_size"]
 
 
 def test_a_name_that_is_not_utf8_and_holds_escapes_stays_text(pocl):

@@ -55,6 +55,13 @@ def test_a_ledge_in_a_shared_cache_makes_no_level():
         assert [cache["latency_ns"] for cache in caches] == pytest.approx([1.6, 4.2, 16], 0.1)
 
 
+def test_one_core_of_many_shows_its_own_caches():
+    """One of a Xeon's 16 cores, which has 48 KiB and 2 MiB."""
+    for curve in json.loads((DATA / "xeon-caches.json").read_text()):
+        caches = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+        assert [cache["bytes"] for cache in caches] == pytest.approx([48 << 10, 2 << 20], 0.25)
+
+
 def test_one_element_of_padding_cures_each_tile(samples):
     for element in padding.ELEMENT_BYTES:
         assert padding.infer(samples[f"{element} tile"]).value == 1

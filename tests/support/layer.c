@@ -1,12 +1,13 @@
 /* An OpenCL layer that makes a sound driver lie, corrupt, hang and crash.
 
-   It follows the rules in the file $TEST_LAYER_RULES, which layer.py writes, and notes each call
+   It follows the rules in the file $TEST_LAYER_RULES, which fixtures.py writes, and notes each call
    of interest in $TEST_LAYER_LOG. A rule is three words: where, a name or number, and what. */
 
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -135,7 +136,9 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     next->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     for (cl_uint dimension = 0; group && dimension < dimensions; dimension++)
         size *= group[dimension];
-    dprintf(log_file, "launch %s %zu\n", name, size);
+    cpu_set_t cores;
+    sched_getaffinity(0, sizeof cores, &cores);
+    dprintf(log_file, "launch %s %zu %d\n", name, size, CPU_COUNT(&cores));
 
     cl_int status = act("launch", name);
     if (status)

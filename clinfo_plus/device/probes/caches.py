@@ -3,13 +3,18 @@
 One work-item follows a ring of cache lines in random order, which no prefetcher can foresee. The
 time for a step stays level while the ring fits in a cache and rises when it does not. We double
 the ring's size, then look more closely wherever the time rose.
+
+A CPU's driver gives each launch to any of its cores, where the ring may not be cached. With many
+cores that invents levels, so the driver is held to one core while a ring is timed.
 """
 
+import contextlib
 import itertools
 import math
 
 import numpy as np
 
+from clinfo_plus.device import cores
 from clinfo_plus.device.bench import MAX_LOOP, Launch, expect, round_up
 from clinfo_plus.device.probes.cache_model import Curve, infer
 from clinfo_plus.device.session import Session
@@ -18,12 +23,12 @@ from clinfo_plus.profile.protocol import Outcome
 
 SMALLEST, LARGEST = 4 << 10, 128 << 20
 STEPS = 64  # in a round of the kernel's loop
-# Short launches slip between other programs' work. But a launch may start with cold caches, on
-# another core or because the GPU has emptied them, so it must make many laps.
+# Short launches slip between other programs' work. But a GPU may empty its caches before each,
+# and on a CPU we run between them ourselves, so a launch must make many laps.
 SHORTEST, LONGEST, LAPS = 0.0003, 0.003, 32
 TIMING_SECONDS, WARMING_SECONDS = 0.008, 0.03
 # A CPU's core can be shared without a sign, and some pages crowd the same sets of its caches. So
-# its small rings are timed again, at other moments and in other pages.
+# its small rings are timed again, at other moments, on other cores and in other pages.
 REVISITED, REVISITS = 2 << 20, 2
 RISE = 1.2  # between two sizes, to look between them
 FINEST = 1.1  # the ratio of the closest sizes
@@ -36,9 +41,14 @@ class _Chaser:
         self._chase = self._bench.kernel("probes/caches.cl", "chase")
         self._ring = arena_of(self._bench).target
         self._line = min(max(int(self._bench.device.global_mem_cacheline_size), 64), 128)
+        self._cores = cores.nearby(1 + REVISITS) if self._bench.on_cpu else []
 
-    def nanoseconds(self, size: int, start: int = 0) -> float:
+    def nanoseconds(self, size: int, start: int = 0, visit: int = 0) -> float:
         """The time for a step round a ring of `size` bytes that lies `start` bytes in."""
+        with cores.held_to(self._cores[visit]) if self._cores else contextlib.nullcontext():
+            return self._time_ring(size, start)
+
+    def _time_ring(self, size: int, start: int) -> float:
         bench, count = self._bench, size // self._line
         lines = bench.random.permutation(count) + start // self._line
         order = (lines * (self._line // 4)).astype(np.uint32)
@@ -75,9 +85,10 @@ def measure(session: Session) -> Curve:
     revisited = REVISITED if session.bench.on_cpu else 0
     while sizes:
         times.update({size: chaser.nanoseconds(size) for size in sizes})
-        for size in [size for size in times if size <= revisited] * REVISITS:
+        small = [size for size in times if size <= revisited]
+        for visit, size in itertools.product(range(1, REVISITS + 1), small):
             start = REVISITED * int(session.bench.random.integers(largest // REVISITED))
-            times[size] = min(times[size], chaser.nanoseconds(size, start))
+            times[size] = min(times[size], chaser.nanoseconds(size, start, visit))
         sizes = [
             round(math.sqrt(low * high) / 128) * 128
             for low, high in itertools.pairwise(sorted(times))
