@@ -62,6 +62,20 @@ def test_one_core_of_many_shows_its_own_caches():
         assert [cache["bytes"] for cache in caches] == pytest.approx([48 << 10, 2 << 20], 0.25)
 
 
+def test_a_slow_largest_ring_makes_no_level_of_memory():
+    """A Xeon with 48 KiB and 1.25 MiB, in a virtual machine that wins little of its L3."""
+    for curve in json.loads((DATA / "icelake-caches.json").read_text()):
+        caches = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+        assert [cache["latency_ns"] for cache in caches] == pytest.approx([1.45, 4], 0.1)
+
+
+def test_a_gpus_disturbed_largest_ring_makes_no_level(samples):
+    curve = samples["caches"]
+    disturbed = {name: [*series, 2 * series[-1]] for name, series in curve.items()}
+    first, second = (cache_model.infer(each)["memory.caches"] for each in (curve, disturbed))
+    assert second.value == first.value
+
+
 def test_one_element_of_padding_cures_each_tile(samples):
     for element in padding.ELEMENT_BYTES:
         assert padding.infer(samples[f"{element} tile"]).value == 1

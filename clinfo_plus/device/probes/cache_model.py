@@ -60,10 +60,14 @@ def infer(curve: Curve, *, on_cpu: bool = False) -> dict[str, Finding]:
     # A larger ring is never quicker, so a time above a later one was disturbed.
     times = list(itertools.accumulate(reversed(curve["nanoseconds"]), min))[::-1]
     plateaus = _plateaus(sizes, times, on_cpu)
+    at_half = np.interp(sizes[-1] / 2, sizes, times)
+    # No larger ring vouches for the largest, so the last step must show before it. On a CPU it
+    # must show well before, since memory's latency creeps up as address translations run out.
+    before_last = at_half if on_cpu else times[-2]
     caches = []
     for plateau, after in itertools.zip_longest(plateaus, plateaus[1:]):
-        beyond = after.latency if after else times[-1]
-        if beyond >= STEP * plateau.latency:
+        if after or before_last >= STEP * plateau.latency:
+            beyond = after.latency if after else times[-1]
             rise = (beyond / plateau.latency) ** (CPU_EDGE if on_cpu else EDGE)
             edge = plateau.latency * min(rise, LATEST_EDGE)
             size = math.exp(np.interp(math.log(edge), np.log(times), np.log(sizes)))
@@ -71,7 +75,7 @@ def infer(curve: Curve, *, on_cpu: bool = False) -> dict[str, Finding]:
     if not caches:
         return dict.fromkeys(KEYS, Finding.unknown("the latency showed no clear step"))
     latency = Finding.measured(float(f"{times[-1]:.3g}"), METHOD, bytes=sizes[-1])
-    if times[-1] > FLAT * np.interp(sizes[-1] / 2, sizes, times):
+    if times[-1] > FLAT * at_half:
         latency = Finding.unknown(f"the latency was still rising at {sizes[-1] >> 20} MiB")
     return {KEYS[0]: Finding.measured(caches, METHOD), KEYS[1]: latency}
 
