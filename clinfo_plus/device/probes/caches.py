@@ -29,7 +29,7 @@ SHORTEST, LONGEST, LAPS = 0.0003, 0.003, 32
 TIMING_SECONDS, WARMING_SECONDS = 0.008, 0.03
 # A CPU's core can be shared without a sign, and some pages crowd the same sets of its caches. So
 # its small rings are timed again, at other moments, on other cores and in other pages.
-REVISITED, REVISITS = 2 << 20, 2
+REVISITED, REVISITS = 2 << 20, 5
 RISE = 1.2  # between two sizes, to look between them
 FINEST = 1.1  # the ratio of the closest sizes
 
@@ -81,7 +81,7 @@ def measure(session: Session) -> Curve:
     largest = min(LARGEST, 4 * arena_of(session.bench).words)
     sizes = [SMALLEST << power for power in range((largest // SMALLEST).bit_length())]
     times: dict[int, float] = {}
-    deadline = session.deadline(6)
+    deadline = session.deadline(10)
     revisited = REVISITED if session.bench.on_cpu else 0
     while sizes:
         times.update({size: chaser.nanoseconds(size) for size in sizes})
