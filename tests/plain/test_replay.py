@@ -2,17 +2,20 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from clinfo_plus.device.probes import (
     awkward,
     bank_model,
     cache_model,
+    caches,
     divergence,
     lockstep,
     padding,
     partial,
 )
+from clinfo_plus.device.timing import Deadline
 from tests.support.runtimes import DATA
 
 
@@ -44,29 +47,29 @@ def test_the_caches_are_where_they_are_published_to_be(samples):
 def test_a_level_that_shows_no_plateau_lends_no_size_to_the_one_before():
     """An EPYC whose neighbours left it too little L3 to show. Its L2 is 1 MiB."""
     for curve in json.loads((DATA / "zen4-caches.json").read_text()):
-        caches = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
-        assert [cache["bytes"] for cache in caches] == pytest.approx([32 << 10, 1 << 20], 0.25)
+        found = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+        assert [cache["bytes"] for cache in found] == pytest.approx([32 << 10, 1 << 20], 0.25)
 
 
 def test_a_ledge_in_a_shared_cache_makes_no_level():
     """An EPYC with three levels, whose share of the last came and went while it was timed."""
     for curve in json.loads((DATA / "zen3-caches.json").read_text()):
-        caches = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
-        assert [cache["latency_ns"] for cache in caches] == pytest.approx([1.6, 4.2, 16], 0.1)
+        found = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+        assert [cache["latency_ns"] for cache in found] == pytest.approx([1.6, 4.2, 16], 0.1)
 
 
 def test_one_core_of_many_shows_its_own_caches():
     """One of a Xeon's 16 cores, which has 48 KiB and 2 MiB."""
     for curve in json.loads((DATA / "xeon-caches.json").read_text()):
-        caches = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
-        assert [cache["bytes"] for cache in caches] == pytest.approx([48 << 10, 2 << 20], 0.25)
+        found = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+        assert [cache["bytes"] for cache in found] == pytest.approx([48 << 10, 2 << 20], 0.25)
 
 
 def test_a_slow_largest_ring_makes_no_level_of_memory():
     """A Xeon with 48 KiB and 1.25 MiB, in a virtual machine that wins little of its L3."""
     for curve in json.loads((DATA / "icelake-caches.json").read_text()):
-        caches = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
-        assert [cache["latency_ns"] for cache in caches] == pytest.approx([1.45, 4], 0.1)
+        found = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+        assert [cache["latency_ns"] for cache in found] == pytest.approx([1.45, 4], 0.1)
 
 
 def test_a_gpus_disturbed_largest_ring_makes_no_level(samples):
@@ -74,6 +77,29 @@ def test_a_gpus_disturbed_largest_ring_makes_no_level(samples):
     disturbed = {name: [*series, 2 * series[-1]] for name, series in curve.items()}
     first, second = (cache_model.infer(each)["memory.caches"] for each in (curve, disturbed))
     assert second.value == first.value
+
+
+def explored(curve, seconds, *, on_cpu):
+    """The caches found, with so much time to spend, on a device that has this curve."""
+    seen = caches.explore(
+        lambda size, _: np.interp(size, curve["bytes"], curve["nanoseconds"]),
+        curve["bytes"][-1],
+        caches.REVISITED if on_cpu else 0,
+        Deadline(seconds),
+    )
+    return cache_model.infer(seen, on_cpu=on_cpu)["memory.caches"]
+
+
+def test_a_cpus_own_caches_keep_their_sizes_when_time_runs_out():
+    for curve in json.loads((DATA / "xeon-caches.json").read_text()):
+        found = explored(curve, 0, on_cpu=True).value
+        assert [cache["bytes"] for cache in found] == [48 << 10, 1792 << 10]
+
+
+def test_a_gpus_caches_are_found_in_time_or_not_guessed(samples):
+    curve = samples["caches"]
+    assert explored(curve, 1000, on_cpu=False) == cache_model.infer(curve)["memory.caches"]
+    assert explored(curve, 0, on_cpu=False).value is None
 
 
 def test_one_element_of_padding_cures_each_tile(samples):

@@ -1,5 +1,6 @@
 """From the latency at each working set to the levels of cache that clearly show."""
 
+import bisect
 import itertools
 import math
 from typing import NamedTuple, TypedDict
@@ -11,6 +12,7 @@ from clinfo_plus.profile.model import Finding
 KEYS = ("memory.caches", "memory.latency_ns")
 METHOD = "pointer chase"
 
+RISE = 1.2  # between two sizes, to look between them
 FLAT = 1.3  # the most that latency varies along a plateau
 SPAN = 1.9  # the least that size does
 # Past a core's own caches, rings that win only part of a shared one make a ledge on the way to
@@ -64,16 +66,20 @@ def infer(curve: Curve, *, on_cpu: bool = False) -> dict[str, Finding]:
     # No larger ring vouches for the largest, so the last step must show before it. On a CPU it
     # must show well before, since memory's latency creeps up as address translations run out.
     before_last = at_half if on_cpu else times[-2]
-    caches = []
+    caches, nothing = [], "the latency showed no clear step"
     for plateau, after in itertools.zip_longest(plateaus, plateaus[1:]):
         if after or before_last >= STEP * plateau.latency:
             beyond = after.latency if after else times[-1]
             rise = (beyond / plateau.latency) ** (CPU_EDGE if on_cpu else EDGE)
             edge = plateau.latency * min(rise, LATEST_EDGE)
+            high = bisect.bisect_left(times, edge)
+            if sizes[high] >= 2 * sizes[high - 1] and times[high] > RISE * times[high - 1]:
+                nothing = "time ran out before the end of a cache was found"
+                break
             size = math.exp(np.interp(math.log(edge), np.log(times), np.log(sizes)))
             caches.append({"bytes": _rounded(size), "latency_ns": float(f"{plateau.latency:.3g}")})
     if not caches:
-        return dict.fromkeys(KEYS, Finding.unknown("the latency showed no clear step"))
+        return dict.fromkeys(KEYS, Finding.unknown(nothing))
     latency = Finding.measured(float(f"{times[-1]:.3g}"), METHOD, bytes=sizes[-1])
     if times[-1] > FLAT * at_half:
         latency = Finding.unknown(f"the latency was still rising at {sizes[-1] >> 20} MiB")

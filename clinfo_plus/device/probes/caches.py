@@ -11,13 +11,15 @@ cores that invents levels, so the driver is held to one core while a ring is tim
 import contextlib
 import itertools
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from clinfo_plus.device import cores
 from clinfo_plus.device.bench import MAX_LOOP, Launch, expect, round_up
-from clinfo_plus.device.probes.cache_model import Curve, infer
+from clinfo_plus.device.probes.cache_model import RISE, Curve, infer
 from clinfo_plus.device.session import Session
+from clinfo_plus.device.timing import Deadline
 from clinfo_plus.device.tuning.arena import arena_of
 from clinfo_plus.profile.protocol import Outcome
 
@@ -30,7 +32,6 @@ TIMING_SECONDS, WARMING_SECONDS = 0.008, 0.03
 # A CPU's core can be shared without a sign, and some pages crowd the same sets of its caches. So
 # its small rings are timed again, at other moments, on other cores and in other pages.
 REVISITED, REVISITS = 2 << 20, 5
-RISE = 1.2  # between two sizes, to look between them
 FINEST = 1.1  # the ratio of the closest sizes
 
 
@@ -40,11 +41,14 @@ class _Chaser:
         self._link = self._bench.kernel("probes/caches.cl", "link_ring")
         self._chase = self._bench.kernel("probes/caches.cl", "chase")
         self._ring = arena_of(self._bench).target
+        self.largest = min(LARGEST, 4 * arena_of(self._bench).words)
         self._line = min(max(int(self._bench.device.global_mem_cacheline_size), 64), 128)
         self._cores = cores.nearby(1 + REVISITS) if self._bench.on_cpu else []
 
-    def nanoseconds(self, size: int, start: int = 0, visit: int = 0) -> float:
-        """The time for a step round a ring of `size` bytes that lies `start` bytes in."""
+    def nanoseconds(self, size: int, visit: int) -> float:
+        """The time for a step round a ring of `size` bytes. Each further visit is elsewhere."""
+        places = self.largest // REVISITED
+        start = REVISITED * int(self._bench.random.integers(places)) if visit else 0
         with cores.held_to(self._cores[visit]) if self._cores else contextlib.nullcontext():
             return self._time_ring(size, start)
 
@@ -76,25 +80,32 @@ class _Chaser:
         return each * 1e9
 
 
-def measure(session: Session) -> Curve:
-    chaser = _Chaser(session)
-    largest = min(LARGEST, 4 * arena_of(session.bench).words)
+def explore(
+    nanoseconds: Callable[[int, int], float], largest: int, small: int, deadline: Deadline
+) -> Curve:
+    """Time rings, given a size and a visit's number, until every rise has been seen closely.
+
+    Rings up to `small` are cheap, so the deadline ends only their further visits.
+    """
     sizes = [SMALLEST << power for power in range((largest // SMALLEST).bit_length())]
     times: dict[int, float] = {}
-    deadline = session.deadline(10)
-    revisited = REVISITED if session.bench.on_cpu else 0
     while sizes:
-        times.update({size: chaser.nanoseconds(size) for size in sizes})
-        small = [size for size in times if size <= revisited]
-        for visit, size in itertools.product(range(1, REVISITS + 1), small):
-            start = REVISITED * int(session.bench.random.integers(largest // REVISITED))
-            times[size] = min(times[size], chaser.nanoseconds(size, start, visit))
+        times.update({size: nanoseconds(size, 0) for size in sizes})
+        for visit, size in itertools.product(range(1, REVISITS + 1), times):
+            if size <= small and not deadline.passed:
+                times[size] = min(times[size], nanoseconds(size, visit))
         sizes = [
             round(math.sqrt(low * high) / 128) * 128
             for low, high in itertools.pairwise(sorted(times))
-            if times[high] > RISE * times[low] and high > FINEST * low and not deadline.passed
+            if times[high] > RISE * times[low] and high > FINEST * low
+            if low <= small or not deadline.passed
         ]
     return {"bytes": sorted(times), "nanoseconds": [times[size] for size in sorted(times)]}
+
+
+def measure(session: Session) -> Curve:
+    chaser, small = _Chaser(session), REVISITED if session.bench.on_cpu else 0
+    return explore(chaser.nanoseconds, chaser.largest, small, session.deadline(20))
 
 
 def run(session: Session) -> Outcome:
