@@ -64,7 +64,10 @@ def main() -> None:
     profile = clinfo_plus.load()
     device = profile.device(sys.argv[1] if sys.argv[1:] else None)
     live = (each for platform in cl.get_platforms() for each in platform.get_devices())
-    context = cl.Context([next(each for each in live if each.name.strip() == device.name)])
+    named = [each for each in live if each.name.strip() == device.name]
+    if not named:
+        raise clinfo_plus.NotFoundError(f"{device.id} is in the profile, but no driver lists it")
+    context = cl.Context(named[:1])
     queue = cl.CommandQueue(context, properties=cl.command_queue_properties.PROFILING_ENABLE)
     height = min(8, device.launch.max_group_size // 32)
     program = cl.Program(context, SOURCE).build([*device.build_options(), f"-DHEIGHT={height}"])
@@ -82,4 +85,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except clinfo_plus.Error as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_code)

@@ -118,3 +118,22 @@ def test_the_cmake_example(quick_profiles):
 def test_the_pyopencl_example_gets_right_answers(quick_profiles, runtime):
     said = output(quick_profiles(runtime), sys.executable, EXAMPLES / "gain.py")
     assert [line.partition(":")[0] for line in said.splitlines()] == ["prime size", "transpose"]
+
+
+def test_the_pyopencl_example_says_what_it_lacks(quick_profiles):
+    machine = quick_profiles(runtimes.POCL)
+
+    def fails(*arguments):
+        command = [sys.executable, EXAMPLES / "gain.py", *arguments]
+        ended = subprocess.run(command, env=machine.environment, capture_output=True, text=True)
+        assert len(ended.stderr.splitlines()) == 1, ended.stderr
+        return ended.returncode, ended.stderr
+
+    assert fails("gpu")[0] == 5
+    machine.path.write_text(
+        json.dumps({**machine.profile, "devices": [machine.devices[0] | {"name": "another"}]})
+    )
+    assert fails() == (5, "pocl-cpu is in the profile, but no driver lists it\n")
+    machine.path.unlink()
+    code, said = fails()
+    assert code == 3 and "Run `clinfo-plus probe`" in said
