@@ -115,8 +115,10 @@ def test_the_other_compilers_finish_a_full_probe(machine, runtime):
     assert device["status"] == "valid"
     fused = {"clover": False, "rusticl": None, "intel": True}[runtime.name]
     assert device["math"]["fma_fused"] is fused
-    assert device["compute"]["fp32_gflops"] > 0
+    for key in ("compute.fp32_gflops", "memory.copy_gbps", "memory.read_gbps"):
+        assert value(device, key) > 0
     assert device["transpose"]["gbps"] > 0
+    assert device["reduction"]["gbps"] > 0
 
 
 def test_an_interpreter_has_accuracies_and_no_timings(quick_profiles):

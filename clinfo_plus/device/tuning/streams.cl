@@ -18,7 +18,8 @@ kernel void sum(global const T *restrict in, uint in_start, global T *restrict s
 {
     global const V *vectors = (global const V *)(in + in_start);
     uint id = get_local_id(0), block = share * get_local_size(0) * WIDTH;
-    union { V whole; T part[WIDTH]; } total = { 0 };
+    union { V whole; T part[WIDTH]; } total;
+    total.whole = 0; /* An initialiser would crash Clover's compiler. */
     T mine = 0;
 
     if (count / block > get_group_id(0)) {
