@@ -20,6 +20,8 @@ Action = Launch | list[Launch] | Callable[[], cl.Event]
 
 METHOD = "timing"
 LONGEST_LAUNCH = 0.1
+# A launch is made this many times as long as an empty one, up to so many seconds.
+DWARFING, MOST_DWARFING_SECONDS = 20, 0.02
 
 # Timings are steady once the best few agree, after time enough for clocks to rise.
 AGREEING, AGREEMENT = 3, 0.01
@@ -107,6 +109,16 @@ class Stopwatch:
         trusted = self.clock == "device"
         host, device, _ = self.read(action)
         return device if trusted and 0 < device <= host else host
+
+    @functools.cached_property
+    def _overhead(self) -> float:
+        """What an empty launch reads as. By the host's clock that can be half a millisecond."""
+        kernel, out = self._bench.kernel("basic.cl", "spin_each"), self._bench.output(1)
+        return min(self.once(Launch(kernel, (1,), (1,), (out, SPIN_FACTOR, 0))) for _ in range(9))
+
+    def long_enough(self, seconds: float) -> float:
+        """`seconds`, or longer if the cost of launching would be a large part of it."""
+        return max(seconds, min(DWARFING * self._overhead, MOST_DWARFING_SECONDS))
 
     def size(self, action: Callable[[int], Action], least: int, most: int, seconds: float) -> int:
         """The work, `least` times a power of two, that takes about `seconds`, or else `most`."""

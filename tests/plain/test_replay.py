@@ -15,7 +15,7 @@ from clinfo_plus.device.probes import (
     padding,
     partial,
 )
-from clinfo_plus.device.timing import Deadline
+from clinfo_plus.device.timing import Deadline, Stopwatch
 from tests.support.runtimes import DATA
 
 
@@ -100,6 +100,18 @@ def test_a_gpus_caches_are_found_in_time_or_not_guessed(samples):
     curve = samples["caches"]
     assert explored(curve, 1000, on_cpu=False) == cache_model.infer(curve)["memory.caches"]
     assert explored(curve, 0, on_cpu=False).value is None
+
+
+@pytest.mark.parametrize("overhead", [5e-6, 4e-4])
+@pytest.mark.parametrize("step", [5e-9, 3e-8, 3e-7])
+def test_the_cost_of_a_launch_makes_no_ring_slower_than_another(overhead, step):
+    """Rusticl has only the host's clock, by which an empty launch takes 0.4 ms."""
+    stopwatch = Stopwatch(None)
+    stopwatch._overhead = overhead
+    shortest = stopwatch.long_enough(caches.SHORTEST)
+    for lines in np.geomspace(64, 1 << 20, 200).astype(int):
+        found = caches.step_seconds(lambda n: overhead + n * caches.STEPS * step, lines, shortest)
+        assert step < found < 1.1 * step
 
 
 def test_one_element_of_padding_cures_each_tile(samples):

@@ -22,7 +22,7 @@ class Narrator(Bench):
 
 
 class Once(timing.Stopwatch):
-    clock, cpu_pace = "host", 0
+    clock, cpu_pace, _overhead = "host", 0, 0
 
     def once(self, action):
         self.read(action)

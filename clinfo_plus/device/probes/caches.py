@@ -44,6 +44,7 @@ class _Chaser:
         self.largest = min(LARGEST, 4 * arena_of(self._bench).words)
         self._line = min(max(int(self._bench.device.global_mem_cacheline_size), 64), 128)
         self._cores = cores.nearby(1 + REVISITS) if self._bench.on_cpu else []
+        self._shortest = self._stopwatch.long_enough(SHORTEST)
 
     def nanoseconds(self, size: int, visit: int) -> float:
         """The time for a step round a ring of `size` bytes. Each further visit is elsewhere."""
@@ -61,23 +62,35 @@ class _Chaser:
         bench.run(self._link, (items,), (group,), bench.upload(order), count, self._ring)
         place, taken = bench.upload(order[:1]), 0
 
-        def chase(seconds: float, each: float) -> float:
-            """The time for a step, from a launch sized to take `seconds` at `each` a step."""
+        def follow(rounds: int) -> float:
             nonlocal taken
-            rounds = min(max(int(seconds / each / STEPS), 1), MAX_LOOP)
             taken += rounds * STEPS
             launch = Launch(self._chase, (1,), (1,), (self._ring, place, rounds))
-            return self._stopwatch.once(launch) / (rounds * STEPS)
+            return self._stopwatch.once(launch)
 
-        each = chase(SHORTEST, 1e-7)
-        # One whole lap leaves the caches as every later lap will find them.
-        while taken < count:
-            each = chase(min(WARMING_SECONDS, (count - taken + STEPS) * each), each)
-        seconds = min(max(LAPS * count * each, SHORTEST), LONGEST)
-        repeats = math.ceil(TIMING_SECONDS / seconds)
-        each = min(chase(seconds, each) for _ in range(repeats))
+        each = step_seconds(follow, count, self._shortest)
         expect(bench.read(place), [order[taken % count]], "the pointer chase")
         return each * 1e9
+
+
+def step_seconds(follow: Callable[[int], float], count: int, shortest: float) -> float:
+    """The time for a step round a ring of `count` lines, given the time to follow some rounds."""
+    taken = 0
+
+    def chase(seconds: float, each: float) -> float:
+        """The time for a step, from a launch sized to take `seconds` at `each` a step."""
+        nonlocal taken
+        rounds = min(max(int(max(seconds, shortest) / each / STEPS), 1), MAX_LOOP)
+        taken += rounds * STEPS
+        return follow(rounds) / (rounds * STEPS)
+
+    # The first launch is sized by a guess, and can be mostly overhead.
+    each = chase(shortest, chase(shortest, 1e-7))
+    # One whole lap leaves the caches as every later lap will find them.
+    while taken < count:
+        each = chase(min(WARMING_SECONDS, (count - taken + STEPS) * each), each)
+    seconds = min(max(LAPS * count * each, shortest), LONGEST)
+    return min(chase(seconds, each) for _ in range(math.ceil(TIMING_SECONDS / seconds)))
 
 
 def explore(

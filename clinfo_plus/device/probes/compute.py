@@ -30,7 +30,7 @@ def _rate(session: Session, element: str, width: int) -> Finding:
     def launch(rounds: int) -> Launch:
         return Launch(kernel, (items,), (group,), (*buffers, dtype.type(1), dtype.type(1), rounds))
 
-    rounds = stopwatch.size(launch, 1, MAX_LOOP, 0.005)
+    rounds = stopwatch.size(launch, 1, MAX_LOOP, stopwatch.long_enough(0.005))
     timing = stopwatch.steady(launch(rounds))
     counted = CHAINS * (starts + STEPS * rounds) + sum(range(CHAINS))
     expect(bench.read(buffers[1], dtype), counted, "the arithmetic kernel")

@@ -126,7 +126,8 @@ def _speedup(session: Session, experiment: _Experiment) -> Finding:
     starts = 1 + np.arange(GROUP, dtype=np.float32) / GROUP
     x = np.tile(starts, bench.compute_units * (4 if bench.on_cpu else 32))
     buffers = experiment.buffers(x, x)
-    rounds = stopwatch.size(lambda n: experiment.launch(buffers, False, n), 16, MAX_LOOP, 0.001)
+    seconds = stopwatch.long_enough(0.001)
+    rounds = stopwatch.size(lambda n: experiment.launch(buffers, False, n), 16, MAX_LOOP, seconds)
     arguments = starts + STEP * np.arange(rounds)[:, None]
     terms = experiment.exact(arguments, starts)
     for native in (False, True):

@@ -49,7 +49,8 @@ def measure(session: Session, element: str) -> list[Timing]:
         return Launch(kernel, (items,), (group,), (out, bench.local(size), SIDE, *steps, rounds))
 
     walks = [(1, SIDE), *((SIDE + padding, 1) for padding in PADDINGS)]
-    rounds = stopwatch.size(lambda n: launch(walks[1], n), 4, MAX_LOOP // 2, 0.002)
+    seconds = stopwatch.long_enough(0.002)
+    rounds = stopwatch.size(lambda n: launch(walks[1], n), 4, MAX_LOOP // 2, seconds)
     for across, down in walks:
         bench.enqueue(launch((across, down), rounds))
         held = ids % SIDE * across + ids // SIDE * down + 1
