@@ -14,9 +14,10 @@ DEBIAN_PYTHON = $(addprefix python3-,pyopencl numpy yaml platformdirs rich pip j
 	pytest pytest-xdist matplotlib)
 INTEL = .runtimes/intel/lib/libintelocl.so
 PROMETHEUS = .runtimes/prometheus/usr/bin/promtool
+VENDORS = .runtimes/vendors
 SYSTEMS = .runtimes/bookworm.tar.gz .runtimes/trixie.tar.gz
 
-.PHONY: run test test-debian test-gpu test-package test-tools deb generate lint clean
+.PHONY: run test test-debian test-vendors test-gpu test-package test-tools deb generate lint clean
 
 run: .venv/installed
 	@$(BIN)/clinfo-plus doctor --json | grep -q '"devices": [1-9]' || { \
@@ -32,6 +33,10 @@ test: .venv/developing test-tools
 test-debian: test-tools
 	@scripts/need $(DEBIAN_PYTHON)
 	$(PYTHON) $(PYTEST)
+
+test-vendors: .venv/developing $(VENDORS)
+	@scripts/need bubblewrap
+	$(BIN)/python $(PYTEST) tests/vendors
 
 test-gpu: .venv/developing
 	$(BIN)/python -m pytest tests/gpu
@@ -71,6 +76,10 @@ test-tools: $(INTEL) $(PROMETHEUS)
 $(INTEL): | .venv/installed
 	$(BIN)/pip install --quiet --no-deps --prefix .runtimes/intel \
 		intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1 'tbb==2023.*'
+
+$(VENDORS):
+	@scripts/need mmdebstrap debian-archive-keyring
+	scripts/unpack-vendors $@
 
 # The containers' root files. They are made here because tests that run side by side share them.
 $(SYSTEMS): .runtimes/%.tar.gz:

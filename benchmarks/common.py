@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tests.support import runtimes
-from tests.support.gpu import NVIDIA
+from tests.support.gpu import NVIDIA_DRIVER
 from tests.support.machine import Machine
 
 RUNTIMES = {runtime.name: runtime for runtime in runtimes.ALL}
@@ -26,7 +26,7 @@ def machine_with(target: str) -> Iterator[Machine]:
 
 
 def truth(target: str) -> dict[str, object]:
-    return NVIDIA if target == "gpu" else RUNTIMES[target].truth
+    return NVIDIA_DRIVER if target == "gpu" else RUNTIMES[target].truth
 
 
 def subject(machine: Machine) -> dict:

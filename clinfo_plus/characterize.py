@@ -56,8 +56,11 @@ def has_amd_double_support(dev: Any) -> bool:
 
 
 def local_memory_bank_count(dev: Any) -> int:
-    """The number of banks. Like the original, it raises RuntimeError where there are none."""
-    [banks] = _known(dev, "local_memory.banks") or [__getattr__("local_memory_bank_count")(dev)]
-    if banks is None:
+    """The number of banks. For a CPU that has none it raises RuntimeError, as the original does.
+
+    Callers expect a number for any other device, so one with no banks gets the original's.
+    """
+    known = _known(dev, "local_memory.banks")
+    if known == [None] and load().device(dev).type == "cpu":
         raise RuntimeError("this device's local memory has no banks")
-    return int(banks)
+    return int((known and known[0]) or __getattr__("local_memory_bank_count")(dev))

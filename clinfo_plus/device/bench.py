@@ -1,7 +1,6 @@
 """One open device: building kernels, moving data and launching, always within its limits."""
 
 import math
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 import pyopencl as cl
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from clinfo_plus.device import faults, queries
+from clinfo_plus.device import api, faults, queries
 
 Array = NDArray[Any]
 Shape = tuple[int, ...]
@@ -23,6 +22,8 @@ SPIN_FACTOR = 1664525
 MAX_LOOP = 1 << 14
 
 _SOURCES = Path(__file__).parent
+_INFO = cl.kernel_work_group_info
+_REFUSALS = cl.status_code.OUT_OF_RESOURCES, cl.status_code.INVALID_WORK_GROUP_SIZE
 
 
 class Launch(NamedTuple):
@@ -33,20 +34,23 @@ class Launch(NamedTuple):
 
 
 class Bench:
-    def __init__(self, device: cl.Device) -> None:
-        self.device = device
+    def __init__(self, device: cl.Device, options: str = "") -> None:
+        """`options` are added to every build."""
+        if not queries.answers(device):
+            raise faults.StepError("the driver lists it, but answers no query about it")
+        self.device, self._options = device, options
         # Intel's runtime frees a context that Python does not hold.
         self.context = cl.Context([device])
-        profiling = cl.command_queue_properties.PROFILING_ENABLE
-        self.queue = cl.CommandQueue(self.context, properties=device.queue_properties & profiling)
-        self.on_cpu = bool(device.type & cl.device_type.CPU)
+        self.queue = api.create_queue(self.context, device)
+        self.on_cpu = queries.type_of(device) == "cpu"
         self.extensions = queries.extensions(device)
         self.claims = queries.claims(device)
+        self.limits = queries.limits(device)
         self.random = np.random.default_rng()
-        # Drivers report up to 9999, and work is sized by trial anyway.
-        self.compute_units: int = min(max(device.max_compute_units, 1), 1024)
         # The largest group that has not been seen to fail.
-        self.group_cap: int = device.max_work_group_size
+        self.group_cap = self.limits.group_size
+        # By kernel, the smallest group that the driver allowed and then refused to launch.
+        self.refused: dict[int, int] = {}
         # A failed build is remembered too: it takes as long as a good one.
         self._programs: dict[tuple[str, str], cl.Program | str] = {}
         self._kernels: dict[tuple[str, str, str], cl.Kernel] = {}
@@ -65,42 +69,42 @@ class Bench:
         """The program, or the build log."""
         source = "".join((_SOURCES / name).read_text() for name in ["prelude.cl", *files.split()])
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                return cl.Program(self.context, source).build(options.split())
-        except UnicodeDecodeError as error:
-            return repr(error.object[:600])
-        except cl.Error as error:
+            return api.build(
+                self.context, self.device, source, f"{options} {self._options}".strip()
+            )
+        except faults.DriverError as error:
             if faults.is_passing(error):
                 raise
             return faults.describe(error)
 
-    def kernel_info(self, kernel: cl.Kernel, query: str) -> int:
-        return int(
-            kernel.get_work_group_info(getattr(cl.kernel_work_group_info, query), self.device)
-        )
+    def preferred_multiple(self, kernel: cl.Kernel) -> int | None:
+        return api.kernel_size(kernel, self.device, _INFO.PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
+
+    def sub_group_size(self, kernel: cl.Kernel, group: int) -> int | None:
+        """The driver's word for `kernel` in groups of that size."""
+        return api.sub_group_size(kernel, self.device, group) if self.claims.sub_groups else None
+
+    def reported_limit(self, kernel: cl.Kernel) -> int:
+        """The largest group that the driver says it allows `kernel`."""
+        own = api.kernel_size(kernel, self.device, _INFO.WORK_GROUP_SIZE) or self.limits.group_size
+        return max(1, min(own, self.limits.group_size, self.limits.group_sides[0]))
 
     def driver_limit(self, kernel: cl.Kernel) -> int:
-        """The largest group that the driver allows `kernel`."""
-        limit = min(self.kernel_info(kernel, "WORK_GROUP_SIZE"), self.device.max_work_group_size)
-        return max(1, min(limit, int(self.device.max_work_item_sizes[0])))
+        """The same, or less if the driver has since refused to launch it."""
+        refused = self.refused.get(kernel.int_ptr)
+        return power_of_two_below(refused - 1) if refused else self.reported_limit(kernel)
 
     def group_for(self, kernel: cl.Kernel, wanted: int) -> int:
         """The largest power of two, up to `wanted`, that `kernel` may safely use."""
         return power_of_two_below(min(wanted, self.group_cap, self.driver_limit(kernel)))
 
     def fits(self, kernel: cl.Kernel, group: Shape, local_bytes: int = 0) -> bool:
-        sides = zip(group, self.device.max_work_item_sizes, strict=False)
+        sides = zip(group, self.limits.group_sides, strict=False)
         return (
             math.prod(group) <= min(self.group_cap, self.driver_limit(kernel))
             and all(side <= limit for side, limit in sides)
-            and local_bytes <= self.local_bytes
+            and local_bytes <= self.limits.local_bytes
         )
-
-    @property
-    def local_bytes(self) -> int:
-        """The local memory that we ask for at most. Drivers keep a little for arguments."""
-        return max(0, int(self.device.local_mem_size) - 128)
 
     def local(self, size: int) -> cl.LocalMemory:
         return cl.LocalMemory(size)
@@ -124,7 +128,18 @@ class Bench:
         """Start a launch. Python's whole numbers are passed as uint."""
         for index, argument in enumerate(launch.arguments):
             launch.kernel.set_arg(index, np.uint32(argument) if type(argument) is int else argument)
-        return cl.enqueue_nd_range_kernel(self.queue, launch.kernel, launch.items, launch.group)
+        try:
+            return cl.enqueue_nd_range_kernel(self.queue, launch.kernel, launch.items, launch.group)
+        except cl.Error as error:
+            size = math.prod(launch.group or ())
+            whole = all(
+                n % side == 0 for n, side in zip(launch.items, launch.group or (), strict=False)
+            )
+            allowed = 1 < size <= self.driver_limit(launch.kernel)
+            if faults.code_of(error) in _REFUSALS and whole and allowed:
+                self.refused[launch.kernel.int_ptr] = size
+                raise faults.GroupRefusedError from error
+            raise
 
     def run(self, kernel: cl.Kernel, items: Shape, group: Shape | None, *arguments: Any) -> None:
         self.enqueue(Launch(kernel, items, group, arguments))

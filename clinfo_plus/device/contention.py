@@ -1,12 +1,13 @@
 """Whether a device is fit to be timed: real hardware, with no other work on it."""
 
+import itertools
 import os
 import statistics
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from clinfo_plus.device import faults, timing
-from clinfo_plus.device.bench import SPIN_FACTOR, Launch
 from clinfo_plus.device.session import Experiment, Session
 from clinfo_plus.profile.model import Finding
 from clinfo_plus.profile.protocol import Outcome
@@ -15,8 +16,9 @@ from clinfo_plus.profile.protocol import Outcome
 LEAST_PACE = 2e7
 MAX_FOREIGN_SHARE = 0.25  # of our cores' time
 SHORTEST_WATCH = 0.15  # the kernel counts in ticks of 10 ms
-# An idle GPU starts a kernel within microseconds. A shared one ends another program's turn first.
+# Most idle GPUs start a kernel within microseconds. A shared one ends another program's turn first.
 MAX_WAIT = 0.0005
+TRAIN = 24  # launches, which together outlast several turns
 
 
 def is_interpreted(session: Session) -> bool:
@@ -82,8 +84,21 @@ def _others_ran(before: _CpuTime) -> bool:
 
 
 def _must_wait(session: Session) -> bool:
+    """Whether a GPU is shared. One that is slow to start a launch may just have been asleep."""
     bench, stopwatch = session.bench, session.stopwatch
-    kernel = bench.kernel("basic.cl", "spin_each")
-    launch = Launch(kernel, (1,), (1,), (bench.output(1), SPIN_FACTOR, 0))
-    readings = [stopwatch.read(launch) for _ in range(9)]
-    return stopwatch.clock == "device" and statistics.median(r.waiting for r in readings) > MAX_WAIT
+    empty = stopwatch.empty()
+    waits = [stopwatch.read(empty).waiting for _ in range(9)]
+    if stopwatch.clock != "device" or statistics.median(waits) <= MAX_WAIT:
+        return False
+    launch, _ = stopwatch.spinning(stopwatch.once, MAX_WAIT)
+    events = [bench.enqueue(launch) for _ in range(TRAIN)]
+    bench.queue.finish()
+    return was_interrupted([event.profile.end / 1e9 for event in events])
+
+
+def was_interrupted(ends: Sequence[float]) -> bool:
+    """Whether equal launches, queued together, lost turns: alone, they end at even intervals."""
+    intervals = sorted(later - earlier for earlier, later in itertools.pairwise(ends))
+    usual = intervals[len(intervals) // 4]
+    lost = sum(interval - usual for interval in intervals if interval > usual + MAX_WAIT)
+    return lost > MAX_FOREIGN_SHARE * sum(intervals)

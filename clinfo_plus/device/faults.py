@@ -26,8 +26,25 @@ class WrongDataError(StepError):
     kind = "wrong"
 
 
+class TransientError(StepError):
+    kind = "passing"
+
+
 class MissingDeviceError(StepError):
     kind = "missing"
+
+
+class GroupRefusedError(Exception):
+    """The driver refused a group that it had allowed. The step starts again with smaller ones."""
+
+
+class DriverError(Exception):
+    """A call that we made without pyopencl failed."""
+
+    def __init__(self, function: str, code: int, log: str = "") -> None:
+        name = cl.status_code.to_string(code, "error %d")
+        super().__init__(f"{function} failed: {name} {log}".strip())
+        self.code = code
 
 
 def is_passing(error: Exception) -> bool:
@@ -35,6 +52,8 @@ def is_passing(error: Exception) -> bool:
 
 
 def code_of(error: Exception) -> int | None:
+    if isinstance(error, DriverError):
+        return error.code
     record = error.args[0] if isinstance(error, cl.Error) and error.args else None
     return int(record.code()) if hasattr(record, "code") and record else None
 

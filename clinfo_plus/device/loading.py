@@ -13,6 +13,7 @@ from clinfo_plus.device import faults
 
 _DEVICE_TYPES = cl.device_type.ALL, cl.device_type.CUSTOM
 _PLATFORM_NOT_FOUND = -1001
+_ENTRY = "clIcdGetPlatformIDsKHR"
 
 
 def isolate(library: str, scratch: Path) -> None:
@@ -20,11 +21,25 @@ def isolate(library: str, scratch: Path) -> None:
     vendors = scratch / "vendors"
     vendors.mkdir()
     (vendors / "driver.icd").write_bytes(os.fsencode(library) + b"\n")
-    os.environ["OCL_ICD_VENDORS"] = str(vendors)
+    # ROCm's loader, up to 6.1, joins this and a file's name with nothing between.
+    os.environ["OCL_ICD_VENDORS"] = f"{vendors}/"
     # Unset, not empty: an empty one aborts the wheel's loader.
     os.environ.pop("OCL_ICD_FILENAMES", None)
     # The wheel's loader adds the drivers in this directory's .libs.
     os.environ["PYOPENCL_HOME"] = str(scratch)
+
+
+def separate_caches(key: str) -> str:
+    """Keep the driver from serving code that it compiled under other settings.
+
+    `key` is a digest of those settings. Most caches go by the source and the options, so the
+    result is an option to add to every build. Mesa's also goes by the optimized code, in which no
+    option shows, so it gets a directory for each key.
+    """
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    directory = f"{os.environ.get('MESA_SHADER_CACHE_DIR') or caches}/clinfo-plus-mesa-{key}"
+    os.environ["MESA_SHADER_CACHE_DIR"] = os.environ["MESA_GLSL_CACHE_DIR"] = directory
+    return f"-DSETTINGS_{key}"
 
 
 def devices(library: str) -> list[cl.Device]:
@@ -59,6 +74,9 @@ def _explain_absence(library: str) -> None:
         raise faults.StepError(f"it cannot be loaded: {error}") from None
     if not hasattr(driver, "clGetExtensionFunctionAddress"):
         raise faults.StepError("it is a library, but no OpenCL driver")
+    driver.clGetExtensionFunctionAddress.restype = ctypes.c_void_p
+    if not (driver.clGetExtensionFunctionAddress(_ENTRY.encode()) or hasattr(driver, _ENTRY)):
+        raise faults.StepError(f"it lacks {_ENTRY}, so no loader can use it as a driver")
 
 
 def linked_libraries(library: str) -> list[str]:

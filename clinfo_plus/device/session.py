@@ -15,8 +15,8 @@ class Session:
     stopwatch: Stopwatch
     turn: Turn
 
-    def __init__(self, job: Job) -> None:
-        self.job = job
+    def __init__(self, job: Job, options: str = "") -> None:
+        self.job, self._options = job, options
         self._own_libraries = loading.loaded_libraries()
 
     @property
@@ -37,7 +37,7 @@ class Session:
     def begin(self, turn: Turn) -> None:
         self.turn = turn
         if turn.entry and hasattr(self, "bench"):
-            limits = self.value("launch.max_group_size"), self.bench.device.max_work_group_size
+            limits = self.value("launch.max_group_size"), self.bench.limits.group_size
             self.bench.group_cap = min(filter(None, limits), default=1)
 
     def deadline(self, seconds: float) -> Deadline:
@@ -55,7 +55,8 @@ class Session:
         alike = [found.position for found in listed if _identity(found) == _identity(wanted)]
         if not alike:
             raise faults.MissingDeviceError("the driver does not list this device here")
-        self.bench = Bench(devices[wanted.position if wanted.position in alike else alike[0]])
+        position = wanted.position if wanted.position in alike else alike[0]
+        self.bench = Bench(devices[position], self._options)
         self.stopwatch = Stopwatch(self.bench)
 
 

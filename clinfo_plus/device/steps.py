@@ -12,7 +12,6 @@ from clinfo_plus.device.probes import (
     cache_model,
     caches,
     compute,
-    divergence,
     fp64,
     functions,
     fusion,
@@ -81,6 +80,7 @@ def _timed(name: str, subject: str, keys: Sequence[str], run: Experiment) -> Tas
 
 
 _KERNELS = Step("kernels", "testing transposes, sums and scans", essential=True)
+_FIRST_KERNEL = Step("first kernel", "running a first kernel", essential=True), qualify.first_kernel
 _MEMORY = Step("memory", "testing memory", essential=True)
 
 STAGES: dict[str, list[Task]] = {
@@ -89,13 +89,13 @@ STAGES: dict[str, list[Task]] = {
         (Step("list", "loading the driver", essential=True), _list),
     ],
     "open": [(Step(OPEN, "opening the device", essential=True), _open)],
+    "first kernel": [_FIRST_KERNEL],
     "quick": [
-        (Step("first kernel", "running a first kernel", essential=True), qualify.first_kernel),
+        _FIRST_KERNEL,
         # Before all else, so that no later experiment uses a group size that gives wrong data.
         (Step("group size", "soaking the largest group", essential=True), qualify.group_size),
         (_MEMORY, qualify.memory_patterns),
         (Step("lockstep", "finding the SIMD width", ["simd.group_size"]), lockstep.width),
-        (Step("divergence", "timing divergence"), divergence.run),
         (Step("widths", "asking for each SIMD width", ["simd.group_sizes"]), lockstep.widths),
         _alone("banks", "timing local memory", bank_model.KEYS, watched(banks.run)),
         (Step("fp64", "trying doubles", fp64.KEYS), fp64.run),

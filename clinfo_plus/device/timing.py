@@ -71,8 +71,14 @@ class Stopwatch:
         except cl.Error:
             return Reading(host)
 
-    def _spinning(self, seconds_for: Callable[[Launch], float]) -> tuple[Launch, int]:
-        """A launch that takes some milliseconds by that measure, and its multiply-adds."""
+    def empty(self) -> Launch:
+        kernel = self._bench.kernel("basic.cl", "spin_each")
+        return Launch(kernel, (1,), (1,), (self._bench.output(1), SPIN_FACTOR, 0))
+
+    def spinning(
+        self, seconds_for: Callable[[Launch], float], seconds: float
+    ) -> tuple[Launch, int]:
+        """A launch that takes about `seconds` by that measure, and its multiply-adds."""
         kernel, most = self._bench.kernel("basic.cl", "spin_each"), 1 << 20
         out = self._bench.upload(np.zeros(most, np.uint32))
 
@@ -80,18 +86,18 @@ class Stopwatch:
             rounds = min(work, MAX_LOOP)
             return Launch(kernel, (16 * work // rounds,), (1,), (out, SPIN_FACTOR, rounds))
 
-        work = _grow(lambda n: seconds_for(launch(n)), 64, most // 16 * MAX_LOOP, 0.004)
+        work = _grow(lambda n: seconds_for(launch(n)), 64, most // 16 * MAX_LOOP, seconds)
         return launch(work), 16 * work
 
     @functools.cached_property
     def clock(self) -> str:
-        """The device's if it agrees with the host's. Rusticl's reads 1 ns whatever happens."""
-        launch, _ = self._spinning(lambda action: self.read(action).host)
-        readings = [self.read(launch) for _ in range(4)]
-        # Time spent behind another program's kernel is no error of the timer.
-        agrees = any(0.9 <= (r.waiting + r.device) / r.host <= 1.02 for r in readings if r.device)
-        ticking = max(reading.device for reading in readings) > 1e-5
-        return "device" if agrees and ticking else "host"
+        """The device's, if it accounts for a long launch as the host's clock does."""
+        empty = self.empty()
+        round_trip = statistics.median(self.read(empty).host for _ in range(5))
+        seconds = min(0.004 + 4 * round_trip, MOST_DWARFING_SECONDS)
+        launch, _ = self.spinning(lambda action: self.read(action).host, seconds)
+        agrees = any(timer_agrees(self.read(launch), round_trip) for _ in range(4))
+        return "device" if agrees else "host"
 
     @functools.cached_property
     def cpu_pace(self) -> float:
@@ -102,7 +108,7 @@ class Stopwatch:
             self.read(action)
             return time.process_time() - start
 
-        launch, work = self._spinning(cost)
+        launch, work = self.spinning(cost, 0.004)
         return work / min(cost(launch) for _ in range(3))
 
     def once(self, action: Action) -> float:
@@ -113,8 +119,8 @@ class Stopwatch:
     @functools.cached_property
     def _overhead(self) -> float:
         """What an empty launch reads as. By the host's clock that can be half a millisecond."""
-        kernel, out = self._bench.kernel("basic.cl", "spin_each"), self._bench.output(1)
-        return min(self.once(Launch(kernel, (1,), (1,), (out, SPIN_FACTOR, 0))) for _ in range(9))
+        empty = self.empty()
+        return min(self.once(empty) for _ in range(9))
 
     def long_enough(self, seconds: float) -> float:
         """`seconds`, or longer if the cost of launching would be a large part of it."""
@@ -159,6 +165,16 @@ class Stopwatch:
             key: Timing(float(row.min()), float(np.median(row) / row.min() - 1), rounds, self.clock)
             for key, row in zip(keys, times, strict=True)
         }
+
+
+def timer_agrees(long: Reading, round_trip: float) -> bool:
+    """Whether the device's timer is right about a launch that outlasts an empty one's round trip.
+
+    Time spent behind another program's kernel is no error of the timer, but an empty launch waits
+    as long. Some timers read 1 ns, and some stamp the start just before the end.
+    """
+    in_all = 0.9 <= (long.waiting + long.device) / long.host <= 1.02
+    return in_all and long.device >= max(0.9 * (long.host - 2 * round_trip), 0.3 * long.host)
 
 
 def figure(value: float) -> float:

@@ -20,14 +20,15 @@ def _relative(seconds: Sequence[float]) -> list[float]:
 
 
 def _lockstep(samples: Any) -> Curve:
-    seen = samples[-1]["seen"][:128]
+    seen = samples["shared_cell"]["launches"][-1]["seen"][:128]
     ids = range(len(seen))
     title = "The id that each work-item read back"
     return Curve(title, "local id", [*map(str, ids)], "id read", seen, ids)
 
 
 def _divergence(samples: Any) -> Curve:
-    labels, seconds = [*map(str, samples[0]["blocks"])], samples[0]["seconds"]
+    sweep = samples["divergence"][0]
+    labels, seconds = [*map(str, sweep["blocks"])], sweep["seconds"]
     title = "The cost of a branch, by its width"
     return Curve(title, "work-items in a branch", labels, "relative time", _relative(seconds))
 
@@ -77,7 +78,6 @@ def _search(samples: Any) -> Curve:
 # By the step that takes the samples: how to draw them, and how the keys that they explain start.
 _STEPS: dict[str, tuple[Callable[[Any], Curve], tuple[str, ...]]] = {
     "lockstep": (_lockstep, ("simd.group_size.", "simd.group_sizes.")),
-    "divergence": (_divergence, ("simd.group_size.",)),
     "banks": (_banks, ("local_memory.banks.", "local_memory.bank_bytes.")),
     **{
         f"{element} tile": (
@@ -100,7 +100,10 @@ _STEPS: dict[str, tuple[Callable[[Any], Curve], tuple[str, ...]]] = {
 def behind(key: str, samples: Mapping[str, Any]) -> list[Curve]:
     """The curves that explain `key`. Samples only illustrate, so damaged ones give none."""
     curves = []
-    for step, (draw, starts) in _STEPS.items():
+    for step, (draw, starts) in [
+        *_STEPS.items(),
+        ("lockstep", (_divergence, ("simd.group_size.",))),
+    ]:
         if step in samples and f"{key}.".startswith(starts):
             try:
                 curve = draw(samples[step])

@@ -8,6 +8,8 @@ from clinfo_plus.profile.model import Finding
 METHODS = {
     "lockstep": "Each work-item spun for a time that grew with its id, wrote the id to one local "
     "cell and read the cell back. Runs of equal answers are the SIMD groups.",
+    "neighbour watch": "Each work-item spun for a time that grew with its id, set a local cell and "
+    "looked whether the next work-item had set its own. Only members of one SIMD group had.",
     "divergence timing": "Blocks of work-items took turns between two equal loops. Blocks "
     "narrower than the width take twice as long.",
     "stride timing": "Local memory was read at a range of strides, and the times were fitted to "

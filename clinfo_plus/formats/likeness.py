@@ -1,8 +1,8 @@
 """Which facts about two devices are worth comparing, and when they count as the same."""
 
-import re
 from typing import Any, NamedTuple
 
+from clinfo_plus.profile.cards import model_name
 from clinfo_plus.profile.fields import VALUES
 from clinfo_plus.profile.model import Entry
 
@@ -20,9 +20,8 @@ class Difference(NamedTuple):
 
 
 def model(entry: Entry) -> str:
-    """What like devices share. Brackets in a name hold trade marks and software versions."""
-    name = " ".join(re.sub(r"\(.*?\)", " ", entry.name).split())
-    return f"{name} ({entry.platform})"
+    """What like devices share."""
+    return f"{model_name(entry)} ({entry.platform})"
 
 
 def tolerance(key: str) -> float | None:

@@ -11,6 +11,12 @@ from clinfo_plus.host import libraries
 from clinfo_plus.profile import files
 
 VENDORS = "/etc/OpenCL/vendors"
+# Where the loaders of openSUSE and NixOS look.
+OTHER_VENDORS = (
+    "/usr/share/OpenCL/vendors",
+    "/usr/etc/OpenCL/vendors",
+    "/run/opengl-driver/etc/OpenCL/vendors",
+)
 _LONGEST_NAME = 4096
 
 
@@ -33,7 +39,8 @@ def registries(environment: Mapping[str, str]) -> list[str]:
         in_vendors = os.path.join(vendors, chosen)
         bare = "/" not in chosen and os.path.isfile(in_vendors)
         return [os.path.abspath(in_vendors if bare else chosen)]
-    places = [vendors, *(f"{prefix}/etc/OpenCL/vendors" for prefix in _prefixes(environment))]
+    places = [vendors, *(OTHER_VENDORS if vendors == VENDORS else ())]
+    places += [f"{prefix}/etc/OpenCL/vendors" for prefix in _prefixes(environment)]
     if (wheel := importlib.util.find_spec("pyopencl")) and wheel.origin:
         bundled = os.path.join(os.path.dirname(wheel.origin), ".libs")
         places += [bundled] if os.path.isdir(bundled) else []

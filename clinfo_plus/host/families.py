@@ -39,3 +39,9 @@ def relevant(library: str, environment: Mapping[str, str]) -> dict[str, str]:
         for name, value in sorted(environment.items())
         if name.startswith(prefixes) and "CACHE" not in name
     }
+
+
+def compiler_settings(library: str, environment: Mapping[str, str]) -> dict[str, str]:
+    """The variables that can change the code which the driver makes of a kernel."""
+    settings = relevant(library, environment).items()
+    return {k: v for k, v in settings if not k.startswith(_READ_BY_ALL[:3]) and "VISIBLE" not in k}

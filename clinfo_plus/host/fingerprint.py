@@ -9,6 +9,9 @@ from clinfo_plus.profile.files import digest
 from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
 from clinfo_plus.version import PROBES
 
+# Under Mesa's GPU compilers, these releases measured a SIMD width of 1.
+_WITHOUT_CONTROLS = tuple(f"clinfo-plus 1.0.{patch}" for patch in range(3))
+
 
 def machine(registries: Iterable[str]) -> Machine:
     return Machine(
@@ -27,6 +30,10 @@ def setup(library: str, environment: Mapping[str, str]) -> str:
     if families.name_of(library) == "pocl":
         needs = [pocl.has_linker(environment), pocl.has_usable_cache(environment)]
     return digest(PROBES, families.relevant(library, environment), needs)
+
+
+def cache_key(library: str, environment: Mapping[str, str]) -> str:
+    return digest(families.compiler_settings(library, environment))
 
 
 def view(here: Machine) -> str:
@@ -76,7 +83,16 @@ def staleness(survey: Survey) -> str | None:
     for driver in survey.drivers:
         if library := libraries.changed(driver.files):
             return f"{library} has changed"
+    if survey.generated_by in _WITHOUT_CONTROLS:
+        for entry in filter(_has_false_width, survey.devices):
+            return f"{survey.generated_by} measured {entry.id} wrongly"
     return None
+
+
+def _has_false_width(entry: Entry) -> bool:
+    width = entry.finding("simd.group_size")
+    denied = entry.type != "cpu" or width.details.get("divergence") not in (None, 1, "unclear")
+    return width.value == 1 and width.source == "measured" and denied
 
 
 def _closed_to_us(place: str) -> bool:

@@ -75,3 +75,8 @@ def nodes() -> dict[str, bool]:
 
 def boot_id() -> str:
     return read_line("/proc/sys/kernel/random/boot_id")
+
+
+def is_display(address: str) -> bool:
+    """Whether the PCI device is a GPU by its class, and no NPU or other accelerator."""
+    return read_line(f"{SYS}/bus/pci/devices/{address}/class").startswith(_CLASSES[0])

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 ABSENT = "absent"
+# For a system that has no ld.so.cache.
+_USUAL = f"/usr/lib/{os.uname().machine}-linux-gnu", "/usr/lib64", "/usr/lib"
 
 
 def resolve(name: str, first: Iterable[str] = ()) -> str | None:
@@ -19,7 +21,7 @@ def resolve(name: str, first: Iterable[str] = ()) -> str | None:
     candidates = [
         *(os.path.abspath(os.path.join(directory, name)) for directory in first if directory),
         *_named(name, cached),
-        *(os.path.join(directory, name) for directory in (*defaults, "/usr/lib64", "/usr/lib")),
+        *(os.path.join(directory, name) for directory in (*defaults, *_USUAL)),
     ]
     return next((path for path in candidates if os.path.isfile(path) and not foreign(path)), None)
 

@@ -14,8 +14,8 @@ HEAD = (
     Field(
         "default_device",
         TEXT,
-        "The id of the configured device, else of a discrete GPU, else of a GPU, else of the "
-        "first, whatever its status. Null if the configured one is absent.",
+        "The id of the configured device, else of the best GPU that is or once was valid, else of "
+        "any GPU, else of the first device. Null if the configured one is absent.",
     ),
 )
 
@@ -94,6 +94,7 @@ EVIDENCE = (
 PROGRESS = (
     Field("fingerprint", TEXT, "A digest of all that the findings depend on."),
     Field("stale", FLAG, "Whether the device or its driver has changed since the findings."),
+    Field("once_valid", FLAG, "Whether the device was valid before, if it is not now."),
     Field("retry", TEXT, "A passing fault, for which the next probe tries the device again."),
     Field("redo", TEXTS, "Steps that met a busy device, which a later probe repeats."),
     Field("barred", TEXT_BY_NAME, "Steps that killed their process or the machine, and how."),

@@ -81,6 +81,7 @@ class Progress(NamedTuple):
 
     fingerprint: str | None = None
     stale: bool = False
+    once_valid: bool = False
     retry: str | None = None
     redo: Sequence[str] = ()
     barred: Mapping[str, str] = EMPTY

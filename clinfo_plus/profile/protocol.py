@@ -24,6 +24,7 @@ class Job(NamedTuple):
     library: str
     stages: Sequence[str]  # see device.steps
     timeout: float
+    cache_key: str = ""  # see device.loading.separate_caches
 
 
 class Step(NamedTuple):

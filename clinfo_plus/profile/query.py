@@ -102,11 +102,10 @@ def require(entry: Entry, key: str) -> Any:
 
 
 def default_id(devices: Sequence[Entry], configured: str | None) -> str | None:
-    """The default device. Status plays no part: a broken GPU must not give way to the CPU."""
-    if configured is not None:
-        choices = matching(devices, configured)
+    if configured is None:
+        from clinfo_plus.profile import cards
+
+        chosen = cards.default(devices)
     else:
-        gpus = [entry for entry in devices if entry.type == "gpu"]
-        discrete = [entry for entry in gpus if entry.reported.get("unified_memory") is False]
-        choices = discrete or gpus or list(devices)
-    return choices[0].id if choices else None
+        chosen = next(iter(matching(devices, configured)), None)
+    return chosen.id if chosen else None

@@ -6,11 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile.files import digest
-from clinfo_plus.profile.protocol import Job
 from clinfo_plus.profile.store import Store
 from clinfo_plus.service.listing import Listing, bare, on_the_bus, with_libraries
 from clinfo_plus.service.marker import Marker
-from clinfo_plus.service.run import Run
+from clinfo_plus.service.run import Run, job_for
 from clinfo_plus.service.watcher import Watcher
 
 _IF_LOST = "Reboot if the driver was upgraded, or run `clinfo-plus probe --force` to forget it."
@@ -49,7 +48,7 @@ def _ask(
     driver = with_libraries(old.driver, [path])
     software = digest(driver.setup, driver.files.get(path))
     marker = Marker(store, path, software, forgive=force) if store else None
-    job = Job(path, ["list"], config.timeout)
+    job = job_for(driver, ["list"], config)
     run = Run(job, config.driver_environment(), watcher, marker=marker).perform()
     driver = with_libraries(driver, run.libraries())
     if fault := run.ending:

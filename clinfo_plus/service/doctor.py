@@ -2,32 +2,20 @@
 
 import grp
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from clinfo_plus.host import discovery, families, hardware, pocl
+from clinfo_plus.host import discovery, families, fingerprint, hardware, pocl
 from clinfo_plus.host.config import Config
-from clinfo_plus.profile.model import Entry, Survey
-from clinfo_plus.service import health, listing
+from clinfo_plus.profile import query
+from clinfo_plus.profile.model import Driver, Entry, Survey
+from clinfo_plus.service import health, listing, naming, unclaimed
 from clinfo_plus.service.asking import ask_all
 from clinfo_plus.service.listing import Listing
 from clinfo_plus.service.marker import REASON
+from clinfo_plus.service.run import Run, job_for
+from clinfo_plus.service.unclaimed import Diagnosis
 from clinfo_plus.service.watcher import Watcher
-
-# By PCI vendor: its name, and Debian's packages for the kernel's side and for OpenCL.
-_VENDORS = {
-    "10de": ("NVIDIA", "nvidia-driver", "nvidia-opencl-icd"),
-    "1002": ("AMD", "firmware-amd-graphics", "mesa-opencl-icd"),
-    "8086": ("Intel", "firmware-misc-nonfree", "intel-opencl-icd"),
-}
-# Rusticl's name for the hardware that a kernel driver runs.
-_GALLIUM = {"amdgpu": "radeonsi", "i915": "iris", "xe": "iris", "nouveau": "nouveau"}
-
-
-class Diagnosis(NamedTuple):
-    problem: str
-    mend: str
-    serious: bool = True  # False for what is only worth knowing
 
 
 class Examination(NamedTuple):
@@ -49,15 +37,24 @@ def examine(config: Config, profile: Survey, watcher: Watcher) -> Examination:
     drivers = ask_all(blank, config, None, False, watcher)
     drivers += [Listing(deadly[driver.library]) for driver in found if driver.library in deadly]
     devices = [entry for driver in drivers for entry in driver.devices]
+    devices = naming.name_all(devices, profile, fingerprint.machine([]))
+    by_library = {found.driver.library: found.driver for found in drivers}
+    spared = {entry.id for selector in config.skip for entry in query.matching(devices, selector)}
+    spared |= {
+        entry.id for entry in profile.devices if entry.status != "valid" and entry.probe.barred
+    }
+    tried = {
+        entry.id: list(_first_kernel(entry, by_library[entry.driver], config, watcher))
+        for entry in devices
+        if entry.id not in spared
+    }
     diagnoses = [
         *(Diagnosis(driver.problem, driver.mend or "") for driver in found if driver.problem),
         *(diagnosis for driver in drivers for diagnosis in _driver(driver, environment, devices)),
-        *(
-            Diagnosis(f"In the profile, {problem}", "Run: clinfo-plus probe --force")
-            for problem in health.device_problems([e for e in profile.devices if e.probe.barred])
-        ),
+        *(diagnosis for diagnoses in tried.values() for diagnosis in diagnoses),
+        *_not_valid(profile, [id for id, diagnoses in tried.items() if diagnoses]),
         *_nodes(),
-        *_unclaimed(devices),
+        *unclaimed.diagnoses(devices, rusticl="rusticl" in map(families.name_of, by_library)),
     ]
     if not found:
         places = ", ".join(discovery.registries(environment))
@@ -79,13 +76,11 @@ def _driver(
             f"Reinstall the driver, or take it out of {driver.registered_in}.",
         )
     if family == "rusticl" and driver.status == "no_devices":
-        kernel_drivers = " ".join(hardware.accelerators().values()).split()
-        names = sorted({_GALLIUM[name] for name in kernel_drivers if name in _GALLIUM})
-        setting = ",".join(names) or "llvmpipe"
+        descriptions = hardware.accelerators().values()
+        setting = ",".join(sorted({*filter(None, map(unclaimed.gallium, descriptions))}))
         yield Diagnosis(
             "Rusticl offers only the devices that RUSTICL_ENABLE names, and it names none here.",
-            f"Run: export RUSTICL_ENABLE={setting}\nFor the daemon, add "
-            f'`environment: {{RUSTICL_ENABLE: "{setting}"}}` to the configuration.',
+            unclaimed.enabling(setting or "llvmpipe"),
             serious=not devices,
         )
     if family == "pocl" and not pocl.has_linker(environment):
@@ -112,26 +107,31 @@ def _nodes() -> Iterator[Diagnosis]:
             yield Diagnosis(f"This account may not use {path}.", mend)
 
 
-def _unclaimed(devices: Sequence[Entry]) -> Iterator[Diagnosis]:
-    for address, description in hardware.accelerators().items():
-        model, *kernel = description.split()
-        vendor = model.partition(":")[0]
-        if vendor not in _VENDORS or any(_may_be(entry, address, vendor) for entry in devices):
-            continue
-        name, kernel_package, package = _VENDORS[vendor]
-        device = f"The {name} device {model} at {address}"
-        if kernel == ["unbound"]:
-            mend = f"Run: sudo apt install {kernel_package} {package}\nThen reboot."
-            yield Diagnosis(f"{device} has no kernel driver.", mend)
-        else:
-            yield Diagnosis(
-                f"{device} is run by {kernel[0]}, but no OpenCL driver offers it.",
-                f"Run: sudo apt install {package}",
-                serious=not kernel[0].startswith("vfio"),
+def _not_valid(profile: Survey, already: Collection[str]) -> Iterator[Diagnosis]:
+    """What the profile knows of devices whose first kernel showed nothing."""
+    for entry in profile.devices:
+        if entry.status != "valid" and entry.id not in already:
+            problem = f"In the profile, {entry.id} is {entry.status}: {entry.reason}"
+            if entry.status == "skipped":
+                yield Diagnosis(problem, "", serious=False)
+            else:
+                yield Diagnosis(problem, "Run: clinfo-plus probe --force")
+
+
+def _first_kernel(
+    entry: Entry, driver: Driver, config: Config, watcher: Watcher
+) -> Iterator[Diagnosis]:
+    if entry.reported.get("compiler") is False:
+        yield Diagnosis(f"{entry.id} has no compiler, so it cannot be probed.", "", serious=False)
+        return
+    job = job_for(driver, ["open", "first kernel"], config)
+    if fault := Run(job, config.driver_environment(), watcher, entry=entry).perform().ending:
+        fix = f"Reinstall {driver.library} and its compiler, or add {entry.id} to `skip`."
+        if fault.may_pass:
+            fix = "Try again when the device is free."
+        elif families.name_of(driver.library) == "clover":
+            fix = (
+                "Install libclc. If it has no file for this GPU, Clover cannot use it: enable "
+                f"rusticl instead, and add {entry.id} to `skip`."
             )
-
-
-def _may_be(entry: Entry, address: str, vendor: str) -> bool:
-    if entry.pci_address:
-        return entry.pci_address == address
-    return entry.type != "cpu" and entry.reported.get("vendor_id") == int(vendor, 16)
+        yield Diagnosis(f"{entry.id} cannot run a kernel: {fault.reason}", fix)

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile.model import Driver, Entry, SelftestSummary, now
-from clinfo_plus.profile.protocol import Job
 from clinfo_plus.profile.store import Store
 from clinfo_plus.service.child import Child
 from clinfo_plus.service.marker import Marker
 from clinfo_plus.service.plan import Work
-from clinfo_plus.service.run import Run
+from clinfo_plus.service.run import Run, job_for
 from clinfo_plus.service.watcher import Watcher
 
 
@@ -26,7 +25,7 @@ def examine(
     start = work.entry
     stages = ["open", *work.stages, *(["overrides"] if work.overrides else [])]
     run = Run(
-        Job(driver.path or "", stages, config.timeout),
+        job_for(driver, stages, config),
         config.driver_environment(),
         watcher,
         entry=start,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from clinfo_plus.profile import query
+from clinfo_plus.profile import cards, query
 from clinfo_plus.profile.model import Entry, Survey
 from clinfo_plus.service.plan import is_incomplete
 
@@ -35,7 +35,8 @@ def device_problems(devices: Sequence[Entry]) -> Iterator[str]:
 
 def shortfalls(survey: Survey, expect: Mapping[str, int]) -> Iterator[str]:
     for selector, wanted in expect.items():
-        valid = sum(entry.status == "valid" for entry in query.matching(survey.devices, selector))
+        matches = cards.cards(query.matching(survey.devices, selector))
+        valid = sum(any(entry.status == "valid" for entry in card) for card in matches)
         if valid < wanted:
             yield f"{valid} of the {wanted} expected {selector!r} devices are valid"
 

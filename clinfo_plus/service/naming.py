@@ -5,15 +5,14 @@ import re
 from collections.abc import Callable, Sequence
 
 from clinfo_plus.host import families
-from clinfo_plus.profile import layout
+from clinfo_plus.profile import cards, layout
 from clinfo_plus.profile.model import Entry, Machine, Survey
 
 
 def stem(entry: Entry) -> str:
     """An id from what upgrades leave alone. CPU drivers rename their device at will."""
     family = families.name_of(entry.driver)
-    # Brackets hold trade marks, and versions of the kernel and of LLVM.
-    name = f"{family} cpu" if entry.type == "cpu" else re.sub(r"\(.*?\)", " ", entry.name)
+    name = f"{family} cpu" if entry.type == "cpu" else cards.model_name(entry)
     words = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:60].strip("-")
     # An id must not be mistaken for an index or a type.
     return (

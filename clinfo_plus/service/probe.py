@@ -91,6 +91,11 @@ class _Probe:
         planner = Planner(listed, self._old, here, self._config, self._request)
         plan = [planner.work(entry, listings[entry.driver]) for entry in listed]
         devices = [self._examine(work, listings) if work.stages else work.entry for work in plan]
+        worked = {e.id for e in self._old.devices if e.status == "valid" or e.probe.once_valid}
+        devices = [
+            entry.with_progress(once_valid=entry.id in worked and entry.status != "valid")
+            for entry in devices
+        ]
         survey = Survey(
             probed_at=now(),
             default_device=query.default_id(devices, self._config.default_device),

@@ -1,17 +1,24 @@
 """Taking a job through its steps, with a new child whenever one is lost."""
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from clinfo_plus.host import fingerprint
+from clinfo_plus.host.config import Config
 from clinfo_plus.profile.fields import VALUES
-from clinfo_plus.profile.model import EMPTY, Entry, Finding, Findings
+from clinfo_plus.profile.model import EMPTY, Driver, Entry, Finding, Findings
 from clinfo_plus.profile.protocol import END, OPEN, Fault, Job, Outcome, Step, Turn
 from clinfo_plus.service import marker as markers
 from clinfo_plus.service.child import Child, ChildLostError
 from clinfo_plus.service.watcher import Watcher
 
 _STARTING = Step("start", "starting", essential=True)
+
+
+def job_for(driver: Driver, stages: Sequence[str], config: Config) -> Job:
+    key = fingerprint.cache_key(driver.library, config.driver_environment())
+    return Job(driver.path or "", stages, config.timeout, key)
 
 
 class Run:

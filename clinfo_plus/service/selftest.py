@@ -8,8 +8,7 @@ from clinfo_plus.host import fingerprint
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import query
 from clinfo_plus.profile.model import Check, Entry, Survey
-from clinfo_plus.profile.protocol import Job
-from clinfo_plus.service.run import Run
+from clinfo_plus.service.run import Run, job_for
 from clinfo_plus.service.watcher import Watcher
 
 OUTCOMES = ("passed", "inconclusive", "failed")  # from best to worst
@@ -64,7 +63,7 @@ def _round(survey: Survey, entry: Entry, config: Config, watcher: Watcher) -> It
     if not (driver and driver.path):
         yield Check("driver", "failed", "the profile does not say where the device's driver is")
         return
-    job = Job(driver.path, ["open", "selftest"], config.timeout)
+    job = job_for(driver, ["open", "selftest"], config)
     run = Run(job, config.driver_environment(), watcher, entry=entry).perform()
     elsewhere = driver.setup != fingerprint.setup(driver.library, config.driver_environment())
     if elsewhere and run.ending and run.ending.kind == "missing":

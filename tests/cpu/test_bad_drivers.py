@@ -23,6 +23,7 @@ def test_bad_drivers_leave_a_good_one_valid(pocl):
         "hang": "no answer within 15 s",
         "flood": "no answer within 15 s",
         "exit": "exited with status 0",
+        "incomplete": "lacks clIcdGetPlatformIDsKHR",
     }
     for how in (*expected, "orphan", "chatter"):
         pocl.register(how, fake_driver(how))
@@ -53,8 +54,8 @@ def test_bad_drivers_leave_a_good_one_valid(pocl):
         ("launch read_at_stride exit", "exited"),
         ("launch read_at_stride hang", "no answer"),
         ("launch read_at_stride -36", "INVALID_COMMAND_QUEUE"),
-        (rewrite("uint word =", "no_such_type word ="), "no_such_type"),
-        (rewrite("uint word =", "for (;;) out[0] = window[0]++; uint word ="), "no answer"),
+        (rewrite("uint prepare(", "no_such_type prepare("), "no_such_type"),
+        (rewrite("sum += window[word];", "for (;;) out[0] = window[0]++;"), "no answer"),
     ],
     ids=["crash in a build", "exit", "hang", "error", "build log", "endless kernel"],
 )

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from tests.support import runtimes
-from tests.support.fixtures import fake_driver
+from tests.support.fixtures import fake_driver, rewrite
 
 
 def test_with_no_driver_probe_and_doctor_say_what_to_install(machine):
@@ -52,3 +52,21 @@ def test_pocl_without_a_linker_gives_no_value_until_it_is_mended(pocl):
     assert pocl.probe(expect=1)["status"] != "valid"
     pocl.environment["PATH"] = "/usr/bin"
     assert pocl.probe()["status"] == "valid"
+
+
+def test_a_compiler_that_builds_nothing_is_explained(pocl):
+    pocl.layer(rewrite("uint spin(", '#include "gfx1030-amdgcn.h"\nuint spin('))
+    said = pocl.run("doctor", expect=1).stdout
+    assert "pocl-cpu cannot run a kernel" in said
+    assert "gfx1030-amdgcn.h" in said
+
+
+def test_a_device_that_the_profile_condemns_or_skips_is_explained(pocl):
+    pocl.layer(rewrite("= ~in[", "= 1 | ~in["))
+    pocl.probe(expect=1)
+    assert "pocl-cpu is invalid: memory patterns" in pocl.run("doctor", expect=1).stdout
+    pocl.config.write_text("skip: cpu")
+    pocl.probe()
+    layer = pocl.layer()
+    assert "the configuration skips 'cpu'" in pocl.run("doctor", expect=None).stdout
+    assert not layer.kernels

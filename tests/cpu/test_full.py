@@ -44,8 +44,15 @@ def test_a_plain_probe_completes_a_quick_one(finished):
 
 def test_a_cpus_caches_are_timed_on_one_core_and_all_else_on_every_core(finished):
     launches, every = finished[2][1], len(os.sched_getaffinity(0))
-    assert {int(n) for name, _, n in launches if name == "chase"} == {1}
-    assert {int(n) for name, _, n in launches if name not in ("chase", "link_ring")} == {every}
+    assert {int(n) for name, _, n, _ in launches if name == "chase"} == {1}
+    others = [n for name, _, n, _ in launches if name not in ("chase", "link_ring", "count_right")]
+    assert set(map(int, others)) == {every}
+
+
+def test_the_large_arrays_are_filled_in_launches_that_start_small(finished):
+    fills = [int(items) for name, _, _, items in finished[2][1] if name == "fill"]
+    assert fills[0] == 1024  # work-items, of 1024 words each
+    assert sum(fills[:2]) <= 5 * 1024
 
 
 def test_correctly_rounded_functions_are_half_an_ulp_out(finished):
@@ -77,6 +84,7 @@ def test_kernels_that_do_less_than_they_should_set_no_record(pocl):
         rewrite("PUT(HIGH(ac, bd), 3);", ";"),
         rewrite("FOUR_TIMES(FOUR_TIMES(at = ring[at];))", "at = ring[at];"),
         rewrite("sum += form;", "sum += form * 1.000001f;"),
+        rewrite("((x) / (y))", "((y) / (x))"),
         "launch copy_rows nothing",
         "launch read_float4 crash",
         answer("device", fixtures.EXTENSIONS, "cl_khr_fp64 cl_nv_device_attribute_query"),
@@ -89,6 +97,7 @@ def test_kernels_that_do_less_than_they_should_set_no_record(pocl):
         assert "wrong" in device["evidence"][key]["reason"]
     assert "SIGSEGV" in device["evidence"]["local_memory.padding.float4"]["reason"]
     assert device["math"]["sqrt"]["conforms"] is False
+    assert (device["math"]["divide"]["conforms"], device["math"]["divide"]["ulp"]) == (False, None)
     assert device["launch"]["watchdog"] is True
     assert device["status"] == "valid"
     assert device["transpose"]["double"]["gbps"] > 0

@@ -48,7 +48,6 @@ def test_a_replaced_library_or_a_new_setting_is_probed_again(machine):
     machine.probe()
     assert "lockstep" in layer.kernels
 
-    machine.empty_caches()
     machine.environment["LP_NATIVE_VECTOR_WIDTH"] = "128"
     # A reader's own environment plays no part.
     machine.run("status")

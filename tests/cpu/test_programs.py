@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.support import runtimes
+from tests.support.fixtures import AS_GPU
 from tests.support.names import AWKWARD
 
 EXAMPLES = runtimes.ROOT / "examples"
@@ -67,6 +68,15 @@ def test_characterize_gives_measured_answers_or_else_the_originals(quick_profile
     assert original[0] != 8
     machine.path.unlink()
     assert evaluate(machine, ASK_ALL, "module = characterize") == original
+
+
+def test_characterize_gives_a_number_for_a_gpu_with_no_banks(pocl):
+    pocl.layer(AS_GPU)
+    pocl.probe()
+    pocl.path.write_text(pocl.path.read_text().replace("source: unknown", "source: measured"))
+    ask = "module.local_memory_bank_count(devices[0])"
+    original = evaluate(pocl, ask, "import pyopencl.characterize as module")
+    assert evaluate(pocl, ask, "module = characterize") == original
 
 
 BUILD = '''

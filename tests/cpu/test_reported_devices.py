@@ -50,15 +50,21 @@ def test_claims_are_recorded_and_never_become_values(pocl, dump):
     assert (device["name"], device["type"]) == (dump["device_name"].strip(), dump["type"].lower())
     assert device["id"].replace("-", "").isalnum()
     assert "llvm" not in device["id"]
-    assert (device["simd"]["group_size"], device["local_memory"]["banks"]) == (1, None)
+    # PoCL has no lockstep. Where the costume claims a width, the two cannot both be believed.
+    claim = dump["warp_size_nv"] or dump["wavefront_width_amd"]
+    denied = claim or dump["sub_group_sizes_intel"]
+    assert device["simd"]["group_size"] == (None if denied else 1)
+    assert device["local_memory"]["banks"] is None
     assert device["launch"]["partial"] is False
     assert device["fp64"]["supported"] == ("cl_khr_fp64" in (dump["extensions"] or []))
 
     evidence = device["evidence"]
-    if claim := dump["warp_size_nv"] or dump["wavefront_width_amd"]:
+    if dump["local_mem_banks_amd"]:
+        assert evidence["local_memory.banks"]["source"] == "unknown"
+    if claim:
         assert evidence["simd.group_size"]["reported"] == claim
     assert evidence["local_memory.banks"].get("reported") == dump["local_mem_banks_amd"]
-    assert max(int(size) for _, size, _ in layer.noted("launch")) == dump["max_work_group_size"]
+    assert max(int(size) for _, size, *_ in layer.noted("launch")) == dump["max_work_group_size"]
 
 
 def test_a_name_that_is_not_utf8_and_holds_escapes_stays_text(pocl):

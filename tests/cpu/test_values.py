@@ -44,11 +44,26 @@ def test_the_soak_records_the_fault_rate_that_it_rules_out(quick_profiles):
 
 
 @pytest.mark.parametrize("mesa", [runtimes.CLOVER, runtimes.RUSTICL], ids=lambda r: r.name)
-def test_the_width_follows_mesas_vector_width(machine, mesa):
+def test_the_width_follows_mesas_vector_width_whatever_is_cached(machine, mesa):
     machine.install(mesa)
     machine.empty_caches()
-    machine.environment["LP_NATIVE_VECTOR_WIDTH"] = "128"
-    assert machine.probe()["simd"]["group_size"] == 4
+    for bits, width in ((128, 4), (256, 8)):
+        machine.environment["LP_NATIVE_VECTOR_WIDTH"] = str(bits)
+        assert machine.probe()["simd"]["group_size"] == width
+
+
+def test_the_width_does_not_rest_on_volatile(machine, runtime):
+    machine.install(runtime)
+    layer = machine.layer("option * -Dvolatile=")
+    assert machine.probe()["simd"]["group_size"] == runtime.width
+    assert {"-Dvolatile=" in options for options in layer.noted("build")} == {True}
+
+
+def test_pyopencls_build_options_change_nothing(pocl):
+    pocl.environment["PYOPENCL_BUILD_OPTIONS"] = (
+        "-Dbarrier(x)= -cl-single-precision-constant -Dspin="
+    )
+    assert values(pocl.probe(), runtimes.POCL.truth) == runtimes.POCL.truth
 
 
 @pytest.mark.parametrize("limit", [1, 12])
@@ -65,7 +80,7 @@ def test_the_json_copy_has_the_same_content(quick_profiles):
     assert json.loads(machine.path.with_suffix(".json").read_text()) == machine.profile
 
 
-def test_oclgrind_finds_races_only_in_the_kernel_that_races_by_design(machine):
+def test_oclgrind_finds_races_only_in_the_kernels_that_race_by_design(machine):
     machine.install(runtimes.OCLGRIND)
     log = machine.directory / "oclgrind.log"
     machine.environment.update(
@@ -75,4 +90,4 @@ def test_oclgrind_finds_races_only_in_the_kernel_that_races_by_design(machine):
         OCLGRIND_MAX_WGSIZE="256",
     )
     assert machine.probe()["status"] == "valid"
-    assert set(re.findall(r"Kernel: (\w+)", log.read_text())) == {"lockstep"}
+    assert set(re.findall(r"Kernel: (\w+)", log.read_text())) == {"lockstep", "watch_neighbour"}

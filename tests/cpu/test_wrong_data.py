@@ -106,7 +106,7 @@ def test_a_false_multiple_and_a_stopped_timer_never_become_values(small):
 
 
 def test_experiments_that_silently_do_nothing_give_unknowns(small):
-    kernels = ("lockstep", "diverge", "read_at_stride", "record_group_size")
+    kernels = ("lockstep", "watch_neighbour", "diverge", "read_at_stride", "record_group_size")
     small.layer(*(f"launch {name} nothing" for name in kernels))
     device = small.probe()
     assert device["status"] == "valid"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.forgeries import forgeries, in_batches
-from tests.support.gpu import NVIDIA
+from tests.support.gpu import GPU, NVIDIA, NVIDIA_DRIVER
 from tests.support.machine import Machine, value, values
 from tests.support.runtimes import ROOT
 
@@ -15,7 +15,7 @@ from tests.support.runtimes import ROOT
 @pytest.fixture(scope="module")
 def probed(tmp_path_factory):
     machine = Machine(tmp_path_factory.mktemp("gpu")).use_real_drivers()
-    machine.run("probe", "--device", "gpu")
+    machine.run("probe", "--device", GPU)
     return machine, machine.path.read_bytes()
 
 
@@ -27,7 +27,7 @@ def host(probed):
 
 
 def first_gpu(machine):
-    return next(device for device in machine.devices if device["type"] == "gpu")
+    return next(device for device in machine.devices if device["status"] != "skipped")
 
 
 def test_the_gpu_is_valid_and_passes_its_selftest(host):
@@ -38,9 +38,11 @@ def test_the_gpu_is_valid_and_passes_its_selftest(host):
 
 def test_an_nvidia_gpu_has_its_documented_values(host):
     gpu = first_gpu(host)
-    if "NVIDIA" not in gpu["vendor"]:
+    if "NVIDIA" not in gpu["name"]:
         pytest.skip("the GPU is not NVIDIA's")
-    assert values(gpu, NVIDIA) == NVIDIA
+    truth = NVIDIA if gpu["platform"] == "rusticl" else NVIDIA_DRIVER
+    assert values(gpu, truth) == truth
+    assert gpu["local_memory"]["padding"]["float"] == 1
 
 
 def test_no_device_is_listed_twice(host):
@@ -59,12 +61,12 @@ def test_each_wrong_value_is_named_and_no_right_one(host):
 
 
 def test_the_example_gets_right_answers(host):
-    command = [sys.executable, ROOT / "examples/gain.py", "gpu"]
+    command = [sys.executable, ROOT / "examples/gain.py", GPU]
     assert subprocess.check_output(command, env=host.environment).count(b"as fast") == 2
 
 
 def test_the_daemon_writes_a_valid_profile_and_then_holds_no_gpu(machine):
-    machine.use_real_drivers().config.write_text("skip: cpu")
+    machine.use_real_drivers().config.write_text("skip: pocl")
     with machine.start("daemon", stdin=subprocess.DEVNULL) as daemon:
         try:
             assert any("wrote" in line for line in daemon.stderr)

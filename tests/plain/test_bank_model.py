@@ -24,9 +24,15 @@ def simulate(banks, bank_bytes, lanes):
     return np.array([np.mean([cycles(*p, n) for n in range(0, GROUP, lanes)]) for p in PATTERNS])
 
 
-def found(seconds, doubled=None):
+def found(seconds, doubled=None, claimed=None):
     plain, spread = map(list, np.split(seconds, [len(STRIDES)]))
-    curve = {"group": GROUP, "words": WORDS, "strides": STRIDES, "seconds": plain}
+    curve = {
+        "group": GROUP,
+        "words": WORDS,
+        "strides": STRIDES,
+        "seconds": plain,
+        "claimed": claimed,
+    }
     findings = infer({**curve, "spread_seconds": spread, "doubled": doubled or 2 * seconds[0]})
     return tuple(findings[key].value for key in KEYS), findings[KEYS[0]].source
 
@@ -77,3 +83,7 @@ def test_curves_without_banks_give_null_however_noisy(shape):
 def test_a_flat_curve_denies_banks_only_if_it_was_the_reads_that_were_timed():
     flat = np.ones(len(PATTERNS))
     assert (found(flat)[1], found(flat, doubled=1.05)[1]) == ("measured", "unknown")
+
+
+def test_a_flat_curve_denies_no_banks_that_the_driver_reports():
+    assert found(np.ones(len(PATTERNS)), claimed=32) == ((None, None), "unknown")

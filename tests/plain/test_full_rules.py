@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from clinfo_plus.device.probes import cache_model, functions, padding, shapes
+from clinfo_plus.profile.model import NOT_PROBED, Finding
 
 SIZES = np.unique(np.geomspace(4 << 10, 128 << 20, 61).astype(int))
 
 
-def caches(nanoseconds):
-    findings = cache_model.infer({"bytes": SIZES.tolist(), "nanoseconds": list(nanoseconds)})
+def caches(nanoseconds, flushed=90):
+    curve = {"bytes": SIZES.tolist(), "nanoseconds": list(nanoseconds), "flushed": flushed}
+    findings = cache_model.infer(curve)
     return [finding.value for finding in findings.values()]
 
 
@@ -50,7 +52,7 @@ def test_no_level_is_invented(times):
 def test_a_cpu_with_a_true_fourth_level_keeps_it():
     levels = [(32 << 10, 1), (256 << 10, 3), (4 << 20, 10), (48 << 20, 35)]
     times = np.select([size >= SIZES for size, _ in levels], [time for _, time in levels], 90)
-    curve = {"bytes": SIZES.tolist(), "nanoseconds": times.tolist()}
+    curve = {"bytes": SIZES.tolist(), "nanoseconds": times.tolist(), "flushed": 90}
     found = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
     assert [cache["bytes"] for cache in found] == pytest.approx([s for s, _ in levels], 0.3)
 
@@ -59,17 +61,30 @@ def test_a_cache_as_large_as_the_largest_ring_leaves_the_latency_unknown():
     assert caches(hierarchy((32 << 10, 1), (96 << 20, 10), memory=90))[1] is None
 
 
+@pytest.mark.parametrize("flushed", [90, None])
+def test_a_cache_that_holds_every_ring_is_not_taken_for_memory(flushed):
+    found, latency = caches(hierarchy((32 << 10, 1), (256 << 20, 30), memory=90), flushed)
+    assert (len(found), latency) == (1, None)
+
+
 @pytest.mark.parametrize(
     ("columns", "least"),
     [
         ([32, 1, 2, 1, 4], 1),
         ([16, 2, 1, 2, 2], 2),
-        ([1.1, 1, 1, 1, 1], 0),
+        ([1.1, 1, 1, 1, 1], None),
+        ([8, 8, 8, 8, 8], None),
         ([1.4, 1, 1, 1, 1], None),
     ],
 )
 def test_the_least_padding_that_cures(columns, least):
-    assert padding.infer({"row": 1, "columns": columns}).value == least
+    assert padding.infer({"row": 1, "columns": columns}, NOT_PROBED).value == least
+
+
+def test_no_padding_is_needed_only_where_banks_were_ruled_out():
+    flat = {"row": 1, "columns": [1] * 5}
+    banks = Finding.measured(None, ""), Finding.measured(32, "")
+    assert [padding.infer(flat, each).value for each in banks] == [0, None]
 
 
 def test_of_shapes_that_tie_the_widest_is_best():

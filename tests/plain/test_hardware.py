@@ -1,21 +1,24 @@
 """Hardware that comes, goes and moves, played by a private /sys and /dev."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from clinfo_plus.device import queries
 from clinfo_plus.host import discovery, fingerprint, hardware, paths
-from clinfo_plus.profile import query
 from clinfo_plus.profile.model import Entry, Machine, Survey
+from clinfo_plus.service import unclaimed
 from clinfo_plus.service.naming import name_all
+from tests.support.runtimes import ROOT
 
 
-def plug(address, vendor="0x10de", driver=None, version="1"):
+def plug(address, vendor="0x10de", driver=None, version="1", kind="0x030200"):
     root = Path(hardware.SYS)
     device = root / "bus/pci/devices" / address
     device.mkdir(parents=True, exist_ok=True)
-    for name, text in {"class": "0x030200", "vendor": vendor, "device": "0x2335"}.items():
+    for name, text in {"class": kind, "vendor": vendor, "device": "0x2335"}.items():
         (device / name).write_text(text + "\n")
     if driver:
         (device / "driver").unlink(missing_ok=True)
@@ -100,11 +103,61 @@ def test_an_id_is_never_an_index_or_a_type(name):
     assert ids([gpu(10, name)])[0].startswith("device")
 
 
-def test_the_default_is_a_discrete_gpu_whatever_its_status():
-    devices = [
-        Entry("a", "", "cpu", status="valid"),
-        Entry("b", "", "gpu", status="valid", reported={"unified_memory": True}),
-        Entry("c", "", "gpu", status="invalid", reported={"unified_memory": False}),
-    ]
-    assert [query.default_id(devices[:count], None) for count in (1, 2, 3)] == ["a", "b", "c"]
-    assert query.default_id(devices, "cpu") == "a"
+@pytest.mark.parametrize("place", ["/usr/share", "/run/opengl-driver/etc"])
+def test_drivers_are_found_where_opensuse_and_nixos_keep_them(place, tmp_path, monkeypatch):
+    (tmp_path / "a.icd").write_text("/no/liba.so")
+    real = discovery._icd_files
+    wanted = f"{place}/OpenCL/vendors"
+    monkeypatch.setattr(discovery, "_icd_files", lambda at: real(tmp_path) if at == wanted else [])
+    assert [driver.library for driver in discovery.discover({})] == ["/no/liba.so"]
+
+
+def test_an_address_without_a_domain_is_completed_only_if_one_domain_has_it(monkeypatch):
+    monkeypatch.setattr(queries, "PCI_DEVICES", f"{hardware.SYS}/bus/pci/devices")
+    plug("0001:02:00.0")
+    assert queries.in_any_domain(2, 0, 0) == "0001:02:00.0"
+    plug("0000:02:00.0")
+    assert queries.in_any_domain(2, 0, 0) is None
+
+
+@pytest.mark.parametrize(("listed", "missing"), [(0, 2), (1, 1), (2, 0)])
+def test_doctor_counts_twins_that_have_no_address(listed, missing):
+    for domain in "01":
+        plug(f"000{domain}:02:00.0", vendor="0x1002", driver="amdgpu")
+    devices = [Entry("", "gfx90a", "gpu", reported={"vendor_id": 0x1002})] * listed
+    assert len([*unclaimed.diagnoses(devices, rusticl=False)]) == missing
+
+
+def test_doctor_has_no_complaint_about_an_npu(cli):
+    plug("0000:00:0b.0", vendor="0x8086", driver="intel_vpu", kind="0x120000")
+    assert "0000:00:0b.0" not in cli("doctor").out
+
+
+@pytest.mark.parametrize(
+    ("kernel", "name"),
+    [("panfrost", "panfrost"), ("panthor", "panfrost"), ("msm_dpu", "freedreno")],
+)
+def test_doctor_names_the_rusticl_driver_for_a_mali_or_an_adreno(cli, kernel, name):
+    device, node = (Path(hardware.SYS, p) for p in ("platform/ff9a.gpu", "class/drm/renderD128"))
+    for directory in (device, node):
+        directory.mkdir(parents=True)
+    (device / "driver").symlink_to(f"../drivers/{kernel}")
+    (node / "device").symlink_to(device)
+    assert f"export RUSTICL_ENABLE={name}\n" in cli("doctor").out
+
+
+def test_the_service_makes_every_node_of_a_headless_nvidia_machine(tmp_path):
+    """The stand-in does what NVIDIA's source does: the cards show once the module is loaded."""
+    (tmp_path / "nvidia-modprobe").write_text(
+        """#!/bin/sh
+        [ "$1" = -u ] && exec touch dev/nvidia-uvm
+        for minor in 0 3; do
+            mkdir -p gpus/$minor; printf 'Device Minor: \\t %s\\n' $minor >gpus/$minor/information
+        done
+        [ "$2" = 255 ] && touch dev/nvidiactl || touch dev/nvidia$2"""
+    )
+    (tmp_path / "nvidia-modprobe").chmod(0o755)
+    os.mkdir(hardware.DEV)
+    environment = {"PATH": f"{tmp_path}:/usr/bin:/bin"}
+    subprocess.run([ROOT / "data/nvidia-nodes", "gpus"], cwd=tmp_path, env=environment, check=True)
+    assert sorted(os.listdir(hardware.DEV)) == ["nvidia-uvm", "nvidia0", "nvidia3", "nvidiactl"]

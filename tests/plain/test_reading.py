@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from clinfo_plus.host import fingerprint, paths
-from clinfo_plus.profile.model import Entry
+from clinfo_plus.profile.model import Entry, Finding
 from tests.support.runtimes import ROOT
 
 
@@ -117,3 +117,14 @@ def test_reading_loads_nothing_heavy(adopt, tmp_path):
     )
     command = [sys.executable, "-c", script, adopt(tmp_path / "profile.yaml")]
     assert subprocess.check_output(command, cwd=ROOT, text=True) == "nvidia-h200\nset() False\n"
+
+
+@pytest.mark.parametrize(("version", "exit_code"), [("1.0.2", 4), ("1.1.0", 0)])
+def test_a_gpus_width_of_one_from_a_release_without_controls_is_stale(
+    cli, adopt, version, exit_code
+):
+    gpu = Entry("gpu", "Radeon", "gpu", status="valid")
+    gpu = gpu.with_findings({"simd.group_size": Finding.measured(1, "lockstep")})
+    written = {"generated_by": f"clinfo-plus {version}", "default_device": "gpu"}
+    adopt(paths.SYSTEM_PROFILE, devices=(gpu,), **written)
+    assert cli("get", "simd.group_size").exit_code == exit_code

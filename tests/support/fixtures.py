@@ -17,8 +17,8 @@ DEVICE_TYPE, VENDOR_ID, COMPUTE_UNITS, MAX_GROUP, MAX_SIZES = 0x1000, 0x1001, 0x
 LOCAL_BYTES, COMPILER, NAME, VENDOR, DRIVER_VERSION = 0x1023, 0x1028, 0x102B, 0x102C, 0x102D
 GLOBAL_BYTES, EXTENSIONS, PCI_BUS_INFO = 0x101F, 0x1030, 0x410F
 KERNEL_MAX_GROUP, PREFERRED_MULTIPLE = 0x11B0, 0x11B3
-STARTED, ENDED = 0x1282, 0x1283
-OUT_OF_MEMORY = "-4"
+QUEUED, STARTED, ENDED = 0x1280, 0x1282, 0x1283
+OUT_OF_MEMORY, OUT_OF_RESOURCES, INVALID_DEVICE = "-4", "-5", "-33"
 
 
 @functools.cache
@@ -43,6 +43,17 @@ def answer(place, query, value, layout="I"):
         numbers = value if isinstance(value, list) else [value]
         value = struct.pack(f"{len(numbers)}{layout}", *numbers)
     return f"{place} {query} {value.hex() if value else '-'}"
+
+
+AS_GPU = answer("device", DEVICE_TYPE, 4, "Q")
+
+
+def at_address(bus, place="device", extensions="cl_khr_fp64"):
+    """Rules that give a device a PCI address."""
+    return (
+        answer(place, EXTENSIONS, f"cl_khr_pci_bus_info {extensions}"),
+        answer(place, PCI_BUS_INFO, [0, bus, 0, 0]),
+    )
 
 
 def rewrite(old, new):

@@ -9,6 +9,7 @@ def forgeries(device):
     found = {"twice the width": {"simd.group_size": 2 * width}}
     if width > 1:
         found["half the width"] = {"simd.group_size": width // 2}
+        found["no lockstep"] = {"simd.group_size": 1}
     if banks:
         found["half the banks"] = {BANKS: banks // 2}
         found["twice the banks"] = {BANKS: banks * 2}

@@ -1,9 +1,15 @@
 """What NVIDIA documents for all of its recent GPUs."""
 
+import os
+
 NVIDIA = {
     "simd.group_size": 32,
     "local_memory.banks": 32,
     "local_memory.bank_bytes": 4,
-    "fp64.extension": "cl_khr_fp64",
     "launch.partial": False,
 }
+# Under its own driver. Rusticl offers no doubles.
+NVIDIA_DRIVER = {**NVIDIA, "fp64.extension": "cl_khr_fp64"}
+
+# The device to test. Mesa's software loader calls a GPU a CPU, so set TEST_GPU=zink for that one.
+GPU = os.environ.get("TEST_GPU", "gpu")

@@ -21,6 +21,7 @@ static struct rule {
 } rules[64];
 static int rule_count, log_file, corrupt_next_read;
 static long launches;
+static cl_device_id listed[16];
 static cl_icd_dispatch ours;
 static const cl_icd_dispatch *next;
 
@@ -69,7 +70,14 @@ static cl_int act(const char *place, const char *subject)
 static cl_int device_info(cl_device_id device, cl_device_info query, size_t room, void *value,
                           size_t *size)
 {
-    cl_int status = answer("device", query, room, value, size);
+    /* Rules under "device0", "device1" and so on are for one device of the driver's list. */
+    char place[16] = "";
+    for (int index = 0; index < 16; index++)
+        if (listed[index] == device)
+            sprintf(place, "device%d", index);
+    cl_int status = act(place, "");
+    if (status >= 0 && (status = answer(place, query, room, value, size)) > 0)
+        status = answer("device", query, room, value, size);
     return status <= 0 ? status : next->clGetDeviceInfo(device, query, room, value, size);
 }
 
@@ -91,6 +99,14 @@ static cl_int kernel_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_
 static cl_int profiling_info(cl_event event, cl_profiling_info query, size_t room, void *value,
                              size_t *size)
 {
+    /* "stamp 4738 30000" puts the start 30 µs before the end. Other stamps move back from the start. */
+    EACH_RULE(rule, "stamp")
+        if (strtoul(rule->which, NULL, 0) == query) {
+            cl_uint later = query == CL_PROFILING_COMMAND_START ? query + 1 : CL_PROFILING_COMMAND_START;
+            cl_int status = next->clGetEventProfilingInfo(event, later, room, value, size);
+            *(cl_ulong *)value -= atol(rule->what);
+            return status;
+        }
     cl_int status = answer("event", query, room, value, size);
     return status <= 0 ? status : next->clGetEventProfilingInfo(event, query, room, value, size);
 }
@@ -99,6 +115,7 @@ static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint r
                          cl_device_id *devices, cl_uint *count)
 {
     cl_int status = act("list", "");
+    next->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 16, listed, NULL);
     return status < 0 ? status : next->clGetDeviceIDs(platform, type, room, devices, count);
 }
 
@@ -119,12 +136,25 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
         char old[128] = "", new[2048] = "", *at;
         from_hex(rule->which, old);
         from_hex(rule->what, new);
-        if ((at = strstr(source, old)) &&
-            asprintf(&source, "%.*s%s%s", (int)(at - source), source, new, at + strlen(old)) < 0)
+        if (!(at = strstr(source, old)))
+            continue;
+        dprintf(log_file, "rewrote %s\n", rule->which);
+        if (asprintf(&source, "%.*s%s%s", (int)(at - source), source, new, at + strlen(old)) < 0)
             abort();
     }
     act("build", source);
     return next->clCreateProgramWithSource(context, count, (const char **)&source, NULL, status);
+}
+
+static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
+                            const char *options, void (*notify)(cl_program, void *), void *data)
+{
+    char *all = strdup(options ? options : "");
+    EACH_RULE(rule, "option")
+        if (asprintf(&all, "%s %s", all, rule->what) < 0)
+            abort();
+    dprintf(log_file, "build %s\n", all);
+    return next->clBuildProgram(program, count, devices, all, notify, data);
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -138,8 +168,12 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         size *= group[dimension];
     cpu_set_t cores;
     sched_getaffinity(0, sizeof cores, &cores);
-    dprintf(log_file, "launch %s %zu %d\n", name, size, CPU_COUNT(&cores));
+    dprintf(log_file, "launch %s %zu %d %zu\n", name, size, CPU_COUNT(&cores), items[0]);
 
+    /* "above 128 -5" refuses larger groups with that code. */
+    EACH_RULE(rule, "above")
+        if (size > strtoul(rule->which, NULL, 0))
+            return atoi(rule->what);
     cl_int status = act("launch", name);
     if (status)
         return status < 0 ? status : next->clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
@@ -187,7 +221,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_
         rule_count++;
     fclose(file);
     log_file = open(getenv("TEST_LAYER_LOG"), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    dprintf(log_file, "active %d\n", getpid());
+    dprintf(log_file, "active %d %s\n", getpid(), getenv("OCL_ICD_VENDORS"));
     srand48(getpid());
 
     next = target;
@@ -198,6 +232,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_
     ours.clGetEventProfilingInfo = profiling_info;
     ours.clCreateBuffer = create_buffer;
     ours.clCreateProgramWithSource = create_program;
+    ours.clBuildProgram = build_program;
     ours.clEnqueueNDRangeKernel = launch;
     ours.clEnqueueReadBuffer = read_buffer;
     *our_entries = sizeof ours / sizeof(void *);

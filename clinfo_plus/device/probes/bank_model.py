@@ -49,6 +49,7 @@ class Curve(TypedDict):
     seconds: list[float]
     spread_seconds: list[float]  # for each of SPREADS
     doubled: float  # stride 1 with twice the reads, to show that it is the reads that we time
+    claimed: int | None  # the banks that the vendor's own query gives
 
 
 class Design(NamedTuple):
@@ -87,8 +88,15 @@ def is_flat(curve: Curve) -> bool:
 
 
 def infer(curve: Curve) -> dict[str, Finding]:
+    findings = _fit(curve)
+    return {**findings, KEYS[0]: findings[KEYS[0]].noting(reported=curve["claimed"])}
+
+
+def _fit(curve: Curve) -> dict[str, Finding]:
     if is_flat(curve):
         reason = "no stride is slower than the odd one beside it"
+        if curve["claimed"]:
+            return dict.fromkeys(KEYS, Finding.unknown(f"{reason}, but the driver reports banks"))
         return dict.fromkeys(KEYS, Finding.measured(None, METHOD, reason))
     if _contrast(curve) < MIN_CONTRAST:
         return dict.fromkeys(KEYS, Finding.unknown("the stride timings show no clear pattern"))

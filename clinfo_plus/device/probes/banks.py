@@ -23,32 +23,40 @@ MAX_SWEEPS = 12
 _DOUBLED = (0, 0)
 
 
-def measure(session: Session) -> Curve:
+def measure(session: Session, name: str = "read_at_stride") -> Curve:
     """Time every stride, and go on for a while if the curve is not yet clear."""
     bench, stopwatch = session.bench, session.stopwatch
-    kernel = bench.kernel("probes/banks.cl", "read_at_stride")
+    kernel = bench.kernel("probes/banks.cl", name)
     group = bench.group_for(kernel, GROUP)
-    words = power_of_two_below(min(WINDOW_BYTES, bench.local_bytes) // 4)
+    words = power_of_two_below(min(WINDOW_BYTES, bench.limits.local_bytes) // 4)
     if group < 8 or words < 1024:
         raise faults.StepError("the device's groups or local memory are too small to show banks")
-    items = min(bench.compute_units * group * (1 if bench.on_cpu else 4), MAX_ITEMS)
-    out = bench.output(items)
+    items = min(bench.limits.compute_units * group * (1 if bench.on_cpu else 4), MAX_ITEMS)
+    out, ids = bench.output(items), np.arange(items) % group
 
-    def launch(stride: int, spread: int, rounds: int) -> Launch:
-        period = words // math.gcd(stride, words)
-        arguments = (out, bench.local(4 * words), words - 1, stride, spread, period, rounds)
+    def launch(stride: int, spread: int, rounds: int, step: int = 0) -> Launch:
+        arguments = (out, bench.local(4 * words), words - 1, stride, spread, step, rounds)
         return Launch(kernel, (items,), (group,), arguments)
 
+    def check(stride: int, spread: int, rounds: int, step: int = 0) -> None:
+        bench.enqueue(launch(stride, spread, rounds, step))
+        first, reads = (ids * stride + ids % spread) % words, READS * rounds
+        wanted = (first + 1) * reads + step * sum(range(reads))
+        if name == "chase_at_stride":
+            wanted = first + (step + 1) * reads
+        expect(bench.read(out), wanted.astype(np.uint32), "the stride kernel")
+
+    check(1, 1, 2, step=1)
     # Sized at a stride that is slow on any banked memory. Where the timer allows, a launch is
     # shorter than a shared GPU's time slice, so that another program's turn is not counted.
     seconds = 0.0004 if stopwatch.clock == "device" and not bench.on_cpu else 0.002
-    rounds = stopwatch.size(lambda n: launch(128, 1, n), 4, MAX_LOOP // 2, seconds)
+    seconds = stopwatch.long_enough(seconds) if stopwatch.clock == "host" else seconds
+    # Filling the window must be a small part of the work.
+    least = max(4, words // group // 4)
+    rounds = stopwatch.size(lambda n: launch(128, 1, n), least, MAX_LOOP // 2, seconds)
     launches = {pattern: launch(*pattern, rounds) for pattern in PATTERNS}
-    ids = np.arange(items) % group
-    for (stride, spread), action in launches.items():
-        bench.enqueue(action)
-        held = (ids * stride + ids % spread) % words + 1
-        expect(bench.read(out), (held * READS * rounds).astype(np.uint32), "the stride kernel")
+    for pattern in PATTERNS:
+        check(*pattern, rounds)
 
     launches[_DOUBLED] = launch(1, 1, 2 * rounds)
 
@@ -60,6 +68,7 @@ def measure(session: Session) -> Curve:
             "seconds": [seconds[pattern] for pattern in PATTERNS[: len(STRIDES)]],
             "spread_seconds": [seconds[pattern] for pattern in PATTERNS[len(STRIDES) :]],
             "doubled": seconds[_DOUBLED],
+            "claimed": bench.claims.banks,
         }
 
     deadline, best = session.deadline(3), dict.fromkeys(launches, math.inf)
@@ -77,6 +86,5 @@ def measure(session: Session) -> Curve:
 
 def run(session: Session) -> Outcome:
     curve = measure(session)
-    findings = infer(curve)
-    findings[KEYS[0]] = findings[KEYS[0]].noting(reported=session.bench.claims.banks)
+    findings = {key: f.noting(clock=session.stopwatch.clock) for key, f in infer(curve).items()}
     return Outcome(findings, samples=curve)

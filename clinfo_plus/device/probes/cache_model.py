@@ -31,6 +31,7 @@ LATEST_EDGE = 2.4
 class Curve(TypedDict):
     bytes: list[int]
     nanoseconds: list[float]
+    flushed: float | None  # the largest ring's time after every cache was emptied, if they could be
 
 
 class Plateau(NamedTuple):
@@ -83,6 +84,10 @@ def infer(curve: Curve, *, on_cpu: bool = False) -> dict[str, Finding]:
     latency = Finding.measured(float(f"{times[-1]:.3g}"), METHOD, bytes=sizes[-1])
     if times[-1] > FLAT * at_half:
         latency = Finding.unknown(f"the latency was still rising at {sizes[-1] >> 20} MiB")
+    elif (curve.get("flushed") or math.inf) > FLAT * times[-1]:
+        latency = Finding.unknown(
+            f"a cache may hold the whole largest ring, of {sizes[-1] >> 20} MiB"
+        )
     return {KEYS[0]: Finding.measured(caches, METHOD), KEYS[1]: latency}
 
 

@@ -7,12 +7,13 @@ kernel void link_ring(global const uint *order, uint count, global uint *ring)
 }
 
 /* One work-item follows the ring from where the last launch stopped. No load can start before
-   the one ahead of it has ended. */
+   the one ahead of it has ended. The place depends on the work-item's id, or AMD's compilers would
+   use scalar loads, which pass through another cache than a kernel's usual ones. */
 kernel void chase(global const uint *ring, global uint *place, uint rounds)
 {
-    uint at = *place;
+    uint at = place[get_global_id(0)];
     for (uint round = 0; round < rounds; round++) {
         FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(at = ring[at];)))
     }
-    *place = at;
+    place[get_global_id(0)] = at;
 }

@@ -32,6 +32,7 @@ TIMING_SECONDS, WARMING_SECONDS = 0.008, 0.03
 # A CPU's core can be shared without a sign, and some pages crowd the same sets of its caches. So
 # its small rings are timed again, at other moments, on other cores and in other pages.
 REVISITED, REVISITS = 2 << 20, 5
+FLUSHED_ROUNDS = 256  # some milliseconds of misses
 FINEST = 1.1  # the ratio of the closest sizes
 
 
@@ -42,7 +43,7 @@ class _Chaser:
         self._chase = self._bench.kernel("probes/caches.cl", "chase")
         self._ring = arena_of(self._bench).target
         self.largest = min(LARGEST, 4 * arena_of(self._bench).words)
-        self._line = min(max(int(self._bench.device.global_mem_cacheline_size), 64), 128)
+        self._line = self._bench.limits.cache_line
         self._cores = cores.nearby(1 + REVISITS) if self._bench.on_cpu else []
         self._shortest = self._stopwatch.long_enough(SHORTEST)
 
@@ -53,7 +54,32 @@ class _Chaser:
         with cores.held_to(self._cores[visit]) if self._cores else contextlib.nullcontext():
             return self._time_ring(size, start)
 
+    def flushed_nanoseconds(self, size: int) -> float | None:
+        """The same for lines that no cache holds, since a much larger array was read after them.
+
+        This is the control for the latency of memory: a ring that fits a cache is quicker.
+        """
+        arena = arena_of(self._bench)
+        if self._bench.limits.cache_bytes > 4 * arena.words:
+            return None
+        with cores.held_to(self._cores[0]) if self._cores else contextlib.nullcontext():
+            follow, check = self._link_ring(size, 0)
+            arena.read_source()
+            rounds = max(min(size // self._line // 8 // STEPS, FLUSHED_ROUNDS), 1)
+            seconds = min(follow(rounds) for _ in range(3))
+        check()
+        return seconds / (rounds * STEPS) * 1e9
+
     def _time_ring(self, size: int, start: int) -> float:
+        follow, check = self._link_ring(size, start)
+        each = step_seconds(follow, size // self._line, self._shortest)
+        check()
+        return each * 1e9
+
+    def _link_ring(
+        self, size: int, start: int
+    ) -> tuple[Callable[[int], float], Callable[[], None]]:
+        """Functions to time some rounds of a new ring, and to check where they ended."""
         bench, count = self._bench, size // self._line
         lines = bench.random.permutation(count) + start // self._line
         order = (lines * (self._line // 4)).astype(np.uint32)
@@ -68,9 +94,9 @@ class _Chaser:
             launch = Launch(self._chase, (1,), (1,), (self._ring, place, rounds))
             return self._stopwatch.once(launch)
 
-        each = step_seconds(follow, count, self._shortest)
-        expect(bench.read(place), [order[taken % count]], "the pointer chase")
-        return each * 1e9
+        return follow, lambda: expect(
+            bench.read(place), [order[taken % count]], "the pointer chase"
+        )
 
 
 def step_seconds(follow: Callable[[int], float], count: int, shortest: float) -> float:
@@ -113,12 +139,15 @@ def explore(
             if times[high] > RISE * times[low] and high > FINEST * low
             if low <= small or not deadline.passed
         ]
-    return {"bytes": sorted(times), "nanoseconds": [times[size] for size in sorted(times)]}
+    sizes = sorted(times)
+    return {"bytes": sizes, "nanoseconds": [times[size] for size in sizes], "flushed": None}
 
 
 def measure(session: Session) -> Curve:
     chaser, small = _Chaser(session), REVISITED if session.bench.on_cpu else 0
-    return explore(chaser.nanoseconds, chaser.largest, small, session.deadline(20))
+    curve = explore(chaser.nanoseconds, chaser.largest, small, session.deadline(20))
+    curve["flushed"] = chaser.flushed_nanoseconds(curve["bytes"][-1])
+    return curve
 
 
 def run(session: Session) -> Outcome:

@@ -23,7 +23,7 @@ def _rate(session: Session, element: str, width: int) -> Finding:
     options += f" {session.doubles()}" if element == "double" else ""
     kernel = bench.kernel("probes/compute.cl", "multiply_add", options)
     group = bench.group_for(kernel, 16 if bench.on_cpu else GROUP)
-    items = bench.compute_units * group * (32 if bench.on_cpu else 16)
+    items = bench.limits.compute_units * group * (32 if bench.on_cpu else 16)
     starts = (np.arange(items * width) % 251).astype(dtype)
     buffers = bench.upload(starts), bench.output(len(starts), dtype)
 
@@ -39,7 +39,7 @@ def _rate(session: Session, element: str, width: int) -> Finding:
 
 def run(element: str, session: Session) -> Outcome:
     # Some compilers fill a vector unit from neighbouring work-items, and others from a vector type.
-    native = getattr(session.bench.device, f"native_vector_width_{element}")
+    native = session.bench.limits.vector_widths[element]
     widths = {native if native in (2, 4, 8, 16) else 1}
     if session.value("simd.group_size") != 1:
         widths.add(1)

@@ -12,13 +12,14 @@ import numpy as np
 import pyopencl as cl
 
 from clinfo_plus.device import contention, faults
-from clinfo_plus.device.bench import MAX_LOOP, Array, Bench, Launch
+from clinfo_plus.device.bench import MAX_LOOP, Array, Bench, Launch, poison
 from clinfo_plus.device.session import Session
 from clinfo_plus.device.timing import figure
 from clinfo_plus.profile.model import Finding
 from clinfo_plus.profile.protocol import Outcome
 
 METHOD = "comparison with doubles"
+GROSSLY_WRONG = "its answers are not even near the right ones"
 GROUP = 64
 ARGUMENTS, ARGUMENTS_IF_INTERPRETED = 1 << 16, 1 << 10
 SPECIALS = {"denormal": [1e-40], "zero": [0.0, -0.0], "infinity": [np.inf, -np.inf]}
@@ -102,8 +103,10 @@ class _Experiment:
         spread = low * (high / low) ** shares if low > 0 else low + (high - low) * shares
         x, y = spread.astype(np.float32)
         found, exact = self.evaluate(x, y, native), self.exact(x, y)
+        if np.any(found.view(np.uint32) == poison(1, np.uint32)):
+            raise faults.StepError("the kernel left answers unwritten")
         if not np.allclose(found, exact, rtol=0.1, atol=0.1):
-            return Finding.unknown("its answers are not even near the right ones")
+            return Finding.unknown(GROSSLY_WRONG)
         details: dict[str, Any] = {"range": [figure(low), figure(high)], "arguments": count}
         # Near a zero of the function, a tiny error is a great many ulp.
         if np.any(exact < 0):
@@ -124,14 +127,14 @@ class _Experiment:
 def _speedup(session: Session, experiment: _Experiment) -> Finding:
     bench, stopwatch = session.bench, session.stopwatch
     starts = 1 + np.arange(GROUP, dtype=np.float32) / GROUP
-    x = np.tile(starts, bench.compute_units * (4 if bench.on_cpu else 32))
-    buffers = experiment.buffers(x, x)
+    x = np.tile(starts, bench.limits.compute_units * (4 if bench.on_cpu else 32))
+    buffers = experiment.buffers(x, x + 1)
     seconds = stopwatch.long_enough(0.001)
     rounds = stopwatch.size(lambda n: experiment.launch(buffers, False, n), 16, MAX_LOOP, seconds)
     arguments = starts + STEP * np.arange(rounds)[:, None]
-    terms = experiment.exact(arguments, starts)
+    terms = experiment.exact(arguments, arguments + 1)
     for native in (False, True):
-        errors = experiment.evaluate(x, x, native, rounds).reshape(-1, GROUP) - terms.sum(axis=0)
+        errors = experiment.evaluate(x, x + 1, native, rounds).reshape(-1, GROUP) - terms.sum(0)
         if not np.all(np.abs(errors) <= LOOP_TOLERANCE * np.abs(terms).sum(axis=0)):
             return Finding.unknown("a loop of it gave wrong sums, so its time means nothing")
     launches = {native: experiment.launch(buffers, native, rounds) for native in (False, True)}
@@ -145,10 +148,10 @@ def run(name: str, session: Session) -> Outcome:
     with np.errstate(all="ignore"):
         ordinary, native = experiment.accuracy(count, False), experiment.accuracy(count, True)
     speedup = Finding.unknown(faults.INTERPRETED) if interpreted else _speedup(session, experiment)
-    embedded = "EMBEDDED" in session.bench.device.profile
+    embedded = session.bench.limits.embedded
     limit = experiment.function.embedded_limit if embedded else experiment.function.limit
-    conforms = ordinary
-    if ordinary.known:
-        reason = f"the specification allows {limit} ulp" if ordinary.value > limit else None
-        conforms = Finding.measured(not reason, METHOD, reason, limit=limit)
+    reason = ordinary.reason
+    if ordinary.known and ordinary.value > limit:
+        reason = f"the specification allows {limit} ulp"
+    conforms = Finding.measured(not reason, METHOD, reason, limit=limit)
     return Outcome(dict(zip(keys(name), (ordinary, conforms, native, speedup), strict=True)))

@@ -18,10 +18,13 @@ METHOD = "arithmetic"
 def run(session: Session) -> Outcome:
     bench, small = session.bench, 2.0 ** -np.arange(28, 44)
     kernel = bench.kernel("probes/fusion.cl", "fused", session.doubles())
-    out = bench.output(len(small), np.float64)
-    bench.run(kernel, small.shape, (1,), bench.upload(1 + small), bench.upload(1 - small), out)
-    found = bench.read(out, np.float64)
-    if not found.any():
+    # The last pair is the control: fused or not, 3 × 5 - 1 is 14.
+    a, b = np.append(1 + small, 3), np.append(1 - small, 5)
+    out = bench.output(len(a), np.float64)
+    bench.run(kernel, a.shape, (1,), bench.upload(a), bench.upload(b), out)
+    *found, control = bench.read(out, np.float64)
+    expect(control, 14, "fma")
+    if not any(found):
         reason = "the product is rounded before the sum, against the specification"
         return Outcome({KEY: Finding.measured(False, METHOD, reason, reported=True)})
     expect(found, -small * small, "fma")

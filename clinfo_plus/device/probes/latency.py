@@ -2,7 +2,6 @@
 
 import pyopencl as cl
 
-from clinfo_plus.device import queries
 from clinfo_plus.device.bench import SPIN_FACTOR, Launch, expect
 from clinfo_plus.device.session import Session
 from clinfo_plus.device.timing import figure
@@ -32,6 +31,6 @@ def run(session: Session) -> Outcome:
 
 def watchdog(session: Session) -> Outcome:
     """Only ever the driver's word: setting one off can take the display with it."""
-    claim = queries.number(session.bench.device, queries.KERNEL_EXEC_TIMEOUT_NV, queries.NVIDIA)
+    claim = session.bench.claims.watchdog
     unsaid = Finding.unknown("the driver does not say")
-    return Outcome({WATCHDOG: unsaid if claim is None else Finding.reported(bool(claim))})
+    return Outcome({WATCHDOG: unsaid if claim is None else Finding.reported(claim)})

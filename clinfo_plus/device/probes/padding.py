@@ -39,30 +39,48 @@ def measure(session: Session, element: str) -> list[Timing]:
     bench, stopwatch = session.bench, session.stopwatch
     kernel = bench.kernel("probes/padding.cl", f"read_{element}")
     group = bench.group_for(kernel, GROUP)
-    size = SIDE * (SIDE + PADDINGS[-1]) * ELEMENT_BYTES[element]
+    elements = SIDE * (SIDE + PADDINGS[-1])
+    size = elements * ELEMENT_BYTES[element]
     if group < SIDE or not bench.fits(kernel, (group,), size):
         raise faults.StepError(f"the device has no room for a {SIDE}×{SIDE} tile of {element}")
-    items = bench.compute_units * group * (1 if bench.on_cpu else 4)
+    items = bench.limits.compute_units * group * (1 if bench.on_cpu else 4)
     out, ids = bench.output(items), np.arange(items) % group
 
-    def launch(steps: tuple[int, int], rounds: int) -> Launch:
-        return Launch(kernel, (items,), (group,), (out, bench.local(size), SIDE, *steps, rounds))
+    def launch(walk: tuple[int, int], rounds: int, step: int = 0) -> Launch:
+        arguments = (out, bench.local(size), elements, SIDE, *walk, step, rounds)
+        return Launch(kernel, (items,), (group,), arguments)
+
+    def check(walk: tuple[int, int], rounds: int, step: int = 0) -> None:
+        bench.enqueue(launch(walk, rounds, step))
+        first, reads = ids % SIDE * walk[0] + ids // SIDE * walk[1] + 1, READS * rounds
+        expect(bench.read(out), first * reads + step * sum(range(reads)), "the tile kernel")
 
     walks = [(1, SIDE), *((SIDE + padding, 1) for padding in PADDINGS)]
+    check(walks[0], 2, step=1)
     seconds = stopwatch.long_enough(0.002)
     rounds = stopwatch.size(lambda n: launch(walks[1], n), 4, MAX_LOOP // 2, seconds)
-    for across, down in walks:
-        bench.enqueue(launch((across, down), rounds))
-        held = ids % SIDE * across + ids // SIDE * down + 1
-        expect(bench.read(out), held * READS * rounds, "the tile kernel")
+    for walk in walks:
+        check(walk, rounds)
     return list(stopwatch.compare({walk: launch(walk, rounds) for walk in walks}, 9).values())
 
 
-def infer(times: Times) -> Finding:
-    costs = [seconds / min(times["columns"]) for seconds in times["columns"]]
+def infer(times: Times, banks: Finding) -> Finding:
+    if banks.known and banks.value is None:
+        # A CPU's speed wanders by more than the margins here.
+        return Finding.measured(0, bank_model.METHOD, "there are no banks to conflict")
+    best = min(times["columns"])
+    if best >= CONFLICT * times["row"]:
+        return Finding.unknown(
+            f"with any padding up to {PADDINGS[-1]}, a column still takes at least "
+            f"{best / times['row']:.1f} times as long as a row"
+        )
+    costs = [seconds / best for seconds in times["columns"]]
     if CURED < costs[0] < CONFLICT:
         return Finding.unknown("padding made too little difference to be sure of")
     least = next(padding for padding, cost in zip(PADDINGS, costs, strict=True) if cost <= CURED)
+    if not least:
+        # Columns of a 32×32 tile conflict in every layout of banks, so the timings missed it.
+        return Finding.unknown("no conflict showed, but banks have not been ruled out")
     left = round(times["columns"][least] / times["row"], 2)
     return Finding.measured(least, METHOD, slowdown_left=left)
 
@@ -73,10 +91,9 @@ def run(element: str, session: Session) -> Outcome:
     row, *columns = measure(session, element)
     times = Times(row=row.seconds, columns=[timing.seconds for timing in columns])
     slowdown = columns[0].finding(round(columns[0].seconds / row.seconds, 1))
-    padding, banks = infer(times).noting(clock=row.clock), session.entry.finding(bank_model.KEYS[0])
-    if banks.known and banks.value is None:
-        # A CPU's speed wanders by more than the margins here.
-        padding = Finding.measured(0, bank_model.METHOD, "there are no banks to conflict")
-    elif padding.value and max(timing.spread for timing in columns) > MAX_SPREAD:
+    padding = infer(times, session.entry.finding(bank_model.KEYS[0]))
+    if padding.value and max(timing.spread for timing in columns) > MAX_SPREAD:
         padding = Finding.unknown("the timings wandered too much")
+    if padding.value:
+        padding = padding.noting(clock=row.clock)
     return Outcome(dict(zip(keys(element), (padding, slowdown), strict=True)), samples=times)

@@ -13,7 +13,7 @@ class Guarded:
 
     def __init__(self, bench: Bench, data: Array, *, sub_buffer: bool = False) -> None:
         self._bench = bench
-        alignment = max(bench.device.mem_base_addr_align // 8, data.itemsize)
+        alignment = max(bench.limits.alignment, data.itemsize)
         guard = round_up(GUARD_BYTES, alignment) if sub_buffer else GUARD_BYTES
         self._guard = bench.random.integers(0, 256, guard, np.uint8)
         self._buffer = bench.upload(self._framed(data))

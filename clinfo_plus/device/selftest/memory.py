@@ -25,7 +25,7 @@ def first_kernel(bench: Bench) -> Check:
 
 def patterns(bench: Bench) -> Check:
     """Random words at growing sizes, then fixed patterns and addresses at the largest."""
-    most = min(MAX_WORDS, bench.device.max_mem_alloc_size // 16)
+    most = min(MAX_WORDS, bench.limits.buffer_bytes // 16)
     words = 1024
     while True:
         flaw, seconds = _invert(bench, bench.random.integers(0, 2**32, words, np.uint32))

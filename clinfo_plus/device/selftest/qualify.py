@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from clinfo_plus.device.bench import power_of_two_below
-from clinfo_plus.device.faults import WrongDataError
+from clinfo_plus.device.faults import GroupRefusedError, TransientError, WrongDataError
 from clinfo_plus.device.probes import fp64
 from clinfo_plus.device.selftest import elements, memory, soak, sums, transposes
 from clinfo_plus.device.selftest.elements import FLOAT, INT, Element
@@ -30,19 +30,25 @@ def driver_limit(session: Session) -> int:
     return min(sums.largest_group(session.bench, element) for element in (INT, FLOAT))
 
 
+def reported_limit(session: Session) -> int:
+    bench = session.bench
+    return min(sums.largest_group(bench, element, bench.reported_limit) for element in (INT, FLOAT))
+
+
 def first_kernel(session: Session) -> Outcome:
     check = _essential(memory.first_kernel(session.bench))
-    findings = {
-        "simd.preferred_multiple": Finding.reported(preferred_multiple(session)),
-        "local_memory.bytes": Finding.reported(session.bench.device.local_mem_size),
+    claims = {
+        "simd.preferred_multiple": preferred_multiple(session),
+        "local_memory.bytes": session.bench.claims.local_bytes,
     }
+    unsaid = Finding.unknown("the driver does not say")
+    findings = {key: unsaid if n is None else Finding.reported(n) for key, n in claims.items()}
     # By now the driver has loaded its compiler too.
     return Outcome(findings, [check], libraries=session.driver_libraries())
 
 
-def preferred_multiple(session: Session) -> int:
-    kernel = session.bench.kernel("basic.cl", "spin_each")
-    return session.bench.kernel_info(kernel, "PREFERRED_WORK_GROUP_SIZE_MULTIPLE")
+def preferred_multiple(session: Session) -> int | None:
+    return session.bench.preferred_multiple(session.bench.kernel("basic.cl", "spin_each"))
 
 
 def memory_patterns(session: Session) -> Outcome:
@@ -84,16 +90,31 @@ def _search(
                 break
         errors[str(size)] = flaw
         size = _below(size, errors)
+    reason = f"groups of {min(map(int, errors))} gave wrong data" if errors else None
+    if not errors and size == driver_limit(session) < reported_limit(session):
+        _expect_refusal(session, min(session.bench.refused.values()))
+        errors[str(2 * size)] = reason = "the driver refuses to launch a larger group"
     finding = Finding.measured(
         size,
         METHOD,
-        f"groups of {min(map(int, errors))} gave wrong data" if errors else None,
-        reported=driver_limit(session),
+        reason,
+        reported=reported_limit(session),
         clean_launches=result.launches,
         fault_rate_below=result.rate_ruled_out,
     )
     check = Check(KEY, "passed", f"{result.launches} clean launches")
     return Outcome({KEY: finding.noting(errors=errors or None)}, [*checks, check])
+
+
+def _expect_refusal(session: Session, size: int) -> None:
+    """A driver that is short of memory gives the same error, but not while smaller groups run."""
+    refused, session.bench.refused = session.bench.refused, {}
+    try:
+        soak.soak(session, size, 1)
+    except GroupRefusedError:
+        session.bench.refused = refused
+    else:
+        raise TransientError(f"the driver refused a group of {size}, and later accepted it")
 
 
 def _below(size: int, errors: dict[str, str]) -> int:

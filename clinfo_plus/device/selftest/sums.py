@@ -1,8 +1,9 @@
 """Reductions and scans, on inputs whose sums are exact."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
+import pyopencl as cl
 
 from clinfo_plus.device.bench import Array, Bench, poison, round_up
 from clinfo_plus.device.selftest.elements import INT, Element
@@ -58,11 +59,13 @@ def expected(name: str, data: Array, group: int) -> Array:
     return sums.ravel()
 
 
-def largest_group(bench: Bench, element: Element) -> int:
+def largest_group(
+    bench: Bench, element: Element, limit_of: Callable[[cl.Kernel], int] | None = None
+) -> int:
     """The largest group that the driver allows every one of these kernels."""
     names = ["reduce", "transpose", "transpose_in_place", *(SCANS if element == INT else ())]
-    limit = min(bench.driver_limit(element.kernel(bench, name)) for name in names)
-    return max(1, min(limit, bench.local_bytes // LOCAL_BYTES_PER_ITEM))
+    limit = min((limit_of or bench.driver_limit)(element.kernel(bench, name)) for name in names)
+    return max(1, min(limit, bench.limits.local_bytes // LOCAL_BYTES_PER_ITEM))
 
 
 def checks(bench: Bench, entry: Entry, element: Element) -> Iterator[Check]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from clinfo_plus.device import faults
-from clinfo_plus.device.probes import bank_model, banks, fp64, lockstep, partial
+from clinfo_plus.device.probes import bank_model, banks, fp64, lockstep, partial, width_model
 from clinfo_plus.device.selftest import elements, qualify, soak
 from clinfo_plus.device.selftest.verdict import first_failure, verdict
 from clinfo_plus.device.session import Session
@@ -68,36 +68,49 @@ def _remeasure(
 
 
 def _width(session: Session) -> list[Check]:
-    key = "simd.group_size"
+    key = width_model.KEY
+    claim = session.value(key)
 
     def measure() -> Findings:
-        # A group too small to show the width can still show that a claim is too low.
-        found = lockstep.width(session).findings[key]
-        if (least := found.details.get("at_least", 0)) > (session.value(key) or least):
-            found = Finding.measured(f"at least {least}", lockstep.METHOD)
+        samples = lockstep.measure(session)
+        found = width_model.infer(samples)
+        if claim == 1 and (denial := next(width_model.against_one(samples), None)):
+            found = Finding.measured(found.value or f"more ({denial})", "")
+        elif claim and claim < (least := width_model.least(samples)):
+            found = Finding.measured(f"at least {least}", "")
+        elif found.value == claim and not width_model.is_corroborated(samples):
+            found = Finding.unknown("only the kernel that found it could show it")
         return {key: found}
 
     return _remeasure(session, [key], measure)
 
 
 def _widths(session: Session) -> list[Check]:
-    key = "simd.group_sizes"
+    key, bench = "simd.group_sizes", session.bench
 
     def measure() -> Findings:
-        if not lockstep.can_choose(session.bench):
-            return {key: lockstep.as_list(lockstep.infer(lockstep.measure(session.bench)))}
-        return lockstep.widths(session).findings
+        if not lockstep.can_choose(bench):
+            race = lockstep.race(bench, width_model.NEIGHBOURS)
+            return {key: lockstep.as_list(width_model.from_race(race))}
+        ran = lockstep.runnable(bench, width_model.NEIGHBOURS)
+        return {key: Finding.measured(ran, "") if ran else Finding.unknown("no width ran")}
 
     # Widths that a lowered group limit cannot show are not thereby disproved.
-    if max(session.value(key) or [0]) >= session.bench.group_cap and lockstep.can_choose(
-        session.bench
-    ):
+    if max(session.value(key) or [0]) >= bench.group_cap and lockstep.can_choose(bench):
         return [Check(key, "inconclusive", "the group limit is too low to show the widest")]
     return _remeasure(session, [key], measure)
 
 
 def _banks(session: Session) -> list[Check]:
-    return _remeasure(session, bank_model.KEYS, lambda: banks.run(session).findings)
+    def measure() -> Findings:
+        """By another kernel than the probe's. That one may contradict a value, but not pass it."""
+        found = bank_model.infer(banks.measure(session, "chase_at_stride"))
+        if found[bank_model.KEYS[0]].known:
+            return found
+        again = bank_model.infer(banks.measure(session))
+        return again if any(again[key].value != session.value(key) for key in again) else found
+
+    return _remeasure(session, bank_model.KEYS, measure)
 
 
 def _doubles(session: Session) -> list[Check]:
@@ -142,10 +155,10 @@ def _group_size(session: Session) -> list[Check]:
 
 
 def _reported(session: Session) -> list[Check]:
-    key, limit = "local_memory.bytes", session.bench.device.local_mem_size
+    key, limit = "local_memory.bytes", session.bench.claims.local_bytes
     claim = session.value(key)
     return [
-        _against(session, key, limit if claim is None else min(claim, limit)),
+        _against(session, key, limit if claim is None or limit is None else min(claim, limit)),
         _against(session, "simd.preferred_multiple", qualify.preferred_multiple(session)),
     ]
 

@@ -1,11 +1,12 @@
-/* Word i of the source is i × ODD, so that no two are alike. Each work-item takes `share` words:
-   in a row if the groups are of one, and interleaved with its neighbours' otherwise. */
+/* Word i of the source is i × ODD, so that no two are alike. A launch takes the words from `first`
+   up to `end`, and each work-item `share` of them: in a row if the groups are of one, and
+   interleaved with its neighbours' otherwise. */
 
-#define EACH_WORD(i)                                                                      \
-    for (uint k = 0, i = get_group_id(0) * get_local_size(0) * share + get_local_id(0);   \
-         k < share && i < count; k++, i += get_local_size(0))
+#define EACH_WORD(i)                                                                            \
+    for (uint k = 0, i = first + get_group_id(0) * get_local_size(0) * share + get_local_id(0); \
+         k < share && i < end; k++, i += get_local_size(0))
 
-kernel void fill(global uint *out, uint count, uint share, uint odd, uint as_small_floats)
+kernel void fill(global uint *out, uint first, uint end, uint share, uint odd, uint as_small_floats)
 {
     EACH_WORD(i) {
         uint place = i % PERIOD;
@@ -16,8 +17,8 @@ kernel void fill(global uint *out, uint count, uint share, uint odd, uint as_sma
 
 /* Counts the words of `out` that are where a transpose of the source would put them. With one
    row that is a copy. An element is 2^`wide` words. */
-kernel void count_right(global const uint *out, uint count, uint share, uint odd, uint rows,
-                        uint columns, uint wide, global uint *counts)
+kernel void count_right(global const uint *out, uint first, uint end, uint share, uint odd,
+                        uint rows, uint columns, uint wide, global uint *counts)
 {
     uint right = 0;
     EACH_WORD(i) {
@@ -25,5 +26,5 @@ kernel void count_right(global const uint *out, uint count, uint share, uint odd
         uint origin = rows == 1 ? element : element % rows * columns + element / rows;
         right += out[i] == ((origin << wide) + (i - (element << wide))) * odd;
     }
-    counts[get_global_id(0)] = right;
+    counts[first / share + get_global_id(0)] = right;
 }

@@ -1,6 +1,7 @@
 """Two arrays well past the last cache, filled and checked on the device itself."""
 
 import functools
+import time
 
 import numpy as np
 import pyopencl as cl
@@ -15,15 +16,16 @@ HUGE_PAGE = 2 << 20
 ODD = 2654435761
 PERIOD = 65521
 SHARE = 1024
+LAUNCH_SECONDS = 0.01
 
 
 class Arena:
     def __init__(self, bench: Bench) -> None:
-        self._bench, device = bench, bench.device
+        self._bench, limits = bench, bench.limits
         most = MOST_BYTES
-        if bench.on_cpu or device.host_unified_memory:
-            most = min(max(SHARED_BYTES, 3 * device.global_mem_cache_size), MOST_SHARED_BYTES)
-        self.words: int = min(most, device.global_mem_size // 10, device.max_mem_alloc_size) // 4
+        if bench.on_cpu or limits.unified_memory:
+            most = min(max(SHARED_BYTES, 3 * limits.cache_bytes), MOST_SHARED_BYTES)
+        self.words: int = min(most, limits.global_bytes // 10, limits.buffer_bytes) // 4
         if self.words < LEAST_WORDS:
             raise faults.StepError("the device has too little memory to be timed")
         self.source, self.target = self._allocate(), self._allocate()
@@ -42,16 +44,31 @@ class Arena:
     def _run(self, name: str, buffer: cl.Buffer, count: int, *arguments: object) -> None:
         kernel = self._bench.kernel("tuning/arena.cl", name, f"-DPERIOD={PERIOD}")
         group = 1 if self._bench.on_cpu else self._bench.group_for(kernel, 256)
-        items = round_up(count, SHARE * group) // SHARE
-        self._bench.run(kernel, (items,), (group,), buffer, count, SHARE, *arguments)
+        first, batch = 0, max(LEAST_WORDS, SHARE * group)
+        while first < count:
+            end, start = min(first + batch, count), time.perf_counter()
+            items = round_up(end - first, SHARE * group) // SHARE
+            self._bench.run(kernel, (items,), (group,), buffer, first, end, SHARE, *arguments)
+            self._bench.queue.finish()
+            # Each launch shows whether the next may be larger.
+            first, spare = end, LAUNCH_SECONDS / (time.perf_counter() - start)
+            batch *= 4 if spare > 4 else 2 if spare > 2 else 1
 
     def expect_moved(self, launch: Launch, rows: int, columns: int, element_bytes: int = 4) -> None:
         """Run `launch`, which should transpose the source into the target, or copy one row."""
         count = rows * columns * element_bytes // 4
         self._run("fill", self.target, count, 0, 0)
         self._bench.enqueue(launch)
+        self._expect(self.target, rows, columns, element_bytes)
+
+    def read_source(self) -> None:
+        """Push all else out of the caches."""
+        self._expect(self.source, 1, self.words, 4)
+
+    def _expect(self, buffer: cl.Buffer, rows: int, columns: int, element_bytes: int) -> None:
+        count = rows * columns * element_bytes // 4
         counts = self._bench.upload(np.zeros(count // SHARE + 257, np.uint32))
-        self._run("count_right", self.target, count, ODD, rows, columns, element_bytes // 8, counts)
+        self._run("count_right", buffer, count, ODD, rows, columns, element_bytes // 8, counts)
         if self._bench.read(counts).sum() != count:
             raise faults.StepError("the kernel moved data wrongly, so its time means nothing")
 

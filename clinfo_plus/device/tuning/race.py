@@ -47,8 +47,7 @@ class Winner(Generic[Settings]):
 def suits_streams(session: Session) -> bool:
     """Whether to try a CPU's kernels. Clover, which crashes on their wide vectors, is no CPU by
     this test: it claims a local memory of its own."""
-    cached = session.bench.device.local_mem_type == cl.device_local_mem_type.GLOBAL
-    return session.bench.on_cpu and cached
+    return session.bench.on_cpu and not session.bench.limits.dedicated_local_memory
 
 
 def suits_groups(session: Session) -> bool:

@@ -75,7 +75,7 @@ def _entrants(session: Session, element: str) -> Iterator[Transpose]:
         fitting = [
             Transpose("tiled", tile, tile, items, vector, padding)
             for tile, vector in ((64, 16 // size), (32, 8 // size), (32, 16 // size), (8, 1))
-            if tile * (tile + padding) * size <= bench.local_bytes
+            if tile * (tile + padding) * size <= bench.limits.local_bytes
             and (items := min(group, tile * tile // vector)) >= tile // vector
         ]
         yield from fitting[: 1 if bench.on_cpu else 3]

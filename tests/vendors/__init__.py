@@ -1,0 +1,1 @@
+"""Tests on the real compilers and drivers of GPUs that we do not have: make test-vendors."""
