@@ -10,12 +10,12 @@ from clinfo_plus.device.probes import (
     bank_model,
     cache_model,
     caches,
-    divergence,
-    lockstep,
     padding,
     partial,
+    width_model,
 )
 from clinfo_plus.device.timing import Deadline, Stopwatch
+from clinfo_plus.profile.model import NOT_PROBED
 from tests.support.runtimes import DATA
 
 
@@ -24,9 +24,9 @@ def samples(request):
     return json.loads(request.param.read_text())
 
 
-def test_both_witnesses_say_32(samples):
-    assert lockstep.infer(samples["lockstep"]).value == 32
-    assert divergence.infer(samples["divergence"]).value == 32
+def test_all_three_witnesses_say_32(samples):
+    finding = width_model.infer(samples["lockstep"])
+    assert (finding.value, finding.details["neighbours"], finding.details["divergence"]) == (32,) * 3
 
 
 def test_there_are_32_banks_of_4_bytes(samples):
@@ -38,7 +38,9 @@ def test_partial_launches_are_refused_and_a_prime_size_is_slow(samples):
     assert awkward.infer(samples["awkward"]).value > 20
 
 
-def test_the_caches_are_where_they_are_published_to_be(samples):
+def test_the_caches_are_where_they_are_published_to_be():
+    """Not under Zink, which keeps buffers in the host's memory."""
+    samples = json.loads((DATA / "h200.samples.json").read_text())
     first, second = cache_model.infer(samples["caches"])["memory.caches"].value
     assert first["bytes"] == pytest.approx(230 << 10, 0.25)
     assert second["bytes"] == pytest.approx(25 << 20, 0.25)
@@ -74,7 +76,7 @@ def test_a_slow_largest_ring_makes_no_level_of_memory():
 
 def test_a_gpus_disturbed_largest_ring_makes_no_level(samples):
     curve = samples["caches"]
-    disturbed = {name: [*series, 2 * series[-1]] for name, series in curve.items()}
+    disturbed = {name: [*curve[name], 2 * curve[name][-1]] for name in ("bytes", "nanoseconds")}
     first, second = (cache_model.infer(each)["memory.caches"] for each in (curve, disturbed))
     assert second.value == first.value
 
@@ -115,5 +117,5 @@ def test_the_cost_of_a_launch_makes_no_ring_slower_than_another(overhead, step):
 
 
 def test_one_element_of_padding_cures_each_tile(samples):
-    for element in padding.ELEMENT_BYTES:
-        assert padding.infer(samples[f"{element} tile"]).value == 1
+    for element in ("float", "float4"):
+        assert padding.infer(samples[f"{element} tile"], NOT_PROBED).value == 1
