@@ -4,12 +4,14 @@ PYTHON = /usr/bin/python3
 BIN = .venv/bin
 JOBS = 2
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
-PYTEST = -m pytest -n $(JOBS)
+PYTEST = -m pytest -n $(JOBS) --dist loadgroup
 
-RUNTIMES = pocl-opencl-icd mesa-opencl-icd oclgrind
+RUNTIMES = pocl-opencl-icd mesa-opencl-icd
 TEST_TOOLS = gcc libc6-dev git ocl-icd-opencl-dev mandoc zsh \
 	libyaml-dev cmake yq
 PACKAGE_TOOLS = lintian piuparts systemd-container
+BUILD_TOOLS = build-essential debhelper dh-python pybuild-plugin-pyproject python3-setuptools
+UNPACKING_TOOLS = mmdebstrap debian-archive-keyring
 DEBIAN_PYTHON = $(addprefix python3-,pyopencl numpy yaml platformdirs rich pip jsonschema \
 	pytest pytest-xdist matplotlib)
 INTEL = .runtimes/intel/lib/libintelocl.so
@@ -17,7 +19,7 @@ PROMETHEUS = .runtimes/prometheus/usr/bin/promtool
 VENDORS = .runtimes/vendors
 SYSTEMS = .runtimes/bookworm.tar.gz .runtimes/trixie.tar.gz
 
-.PHONY: run test test-debian test-vendors test-gpu test-package test-tools deb generate lint clean
+.PHONY: run test test-debian test-vendors test-gpu test-package test-tools ci-tools deb generate lint clean
 
 run: .venv/installed
 	@$(BIN)/clinfo-plus doctor --json | grep -q '"devices": [1-9]' || { \
@@ -32,7 +34,7 @@ test: .venv/developing test-tools
 # The same tests, on the Python packages that Debian ships.
 test-debian: test-tools
 	@scripts/need $(DEBIAN_PYTHON)
-	$(PYTHON) $(PYTEST)
+	$(PYTHON) $(PYTEST) -m "not other_driver"
 
 test-vendors: .venv/developing $(VENDORS)
 	@scripts/need bubblewrap
@@ -46,7 +48,7 @@ test-package: deb .venv/developing $(SYSTEMS)
 	$(AS_ROOT) $(BIN)/python -B $(PYTEST) -p no:cacheprovider tests/package
 
 deb:
-	@scripts/need build-essential debhelper dh-python pybuild-plugin-pyproject python3-setuptools
+	@scripts/need $(BUILD_TOOLS)
 	scripts/build-deb
 
 generate: .venv/installed
@@ -60,8 +62,14 @@ lint: .venv/developing
 clean:
 	rm -rf .venv .runtimes build dist *.egg-info
 
+# All that any test needs from apt, which only one process can use at a time.
+ci-tools: .venv/developing test-tools
+	@scripts/need $(DEBIAN_PYTHON) $(PACKAGE_TOOLS) $(BUILD_TOOLS) $(UNPACKING_TOOLS) bubblewrap
+
 test-tools: $(INTEL) $(PROMETHEUS)
 	@scripts/need $(RUNTIMES) $(TEST_TOOLS)
+	@scripts/need oclgrind 2>/dev/null || \
+		echo "This release of Debian has no oclgrind package, so the tests on Oclgrind will skip."
 
 .venv/installed: setup.cfg
 	@scripts/need python3-venv
@@ -78,12 +86,12 @@ $(INTEL): | .venv/installed
 		intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1 'tbb==2023.*'
 
 $(VENDORS):
-	@scripts/need mmdebstrap debian-archive-keyring
+	@scripts/need $(UNPACKING_TOOLS)
 	scripts/unpack-vendors $@
 
 # The containers' root files. They are made here because tests that run side by side share them.
 $(SYSTEMS): .runtimes/%.tar.gz:
-	@scripts/need mmdebstrap debian-archive-keyring
+	@scripts/need $(UNPACKING_TOOLS)
 	mkdir -p .runtimes
 	$(AS_ROOT) mmdebstrap --variant=apt --include=systemd-sysv,dbus $* .runtimes/draft-$(@F)
 	mv -f .runtimes/draft-$(@F) $@

@@ -31,10 +31,7 @@ def eight_gpus(machine: Machine) -> None:
     machine.layer(fixtures.answer("device", fixtures.DEVICE_TYPE, 4, "Q"))
     machine.probe()
     survey, donor = Store(machine.path).read(), fleet.node(random.Random(1)).devices[0]
-    devices = [
-        entry._replace(findings=donor.findings, depth="full").with_progress(redo=())
-        for entry in survey.devices
-    ]
+    devices = [entry._replace(findings=donor.findings, depth="full") for entry in survey.devices]
     # Unnamed, so that a reader must also judge whether it is stale.
     del machine.environment["CLINFO_PLUS_PROFILE"], machine.environment["CLINFO_PLUS_CONFIG"]
     machine.path = machine.directory / ".local/state/clinfo-plus" / os.uname()[1] / "profile.yaml"

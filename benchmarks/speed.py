@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.common import TARGETS, machine_with, subject, table
-from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.catalog import VALUES
 from tests.support.machine import Machine, value
 
 # A peer, the modules that it needs, and whether it suits a GPU, a CPU or both.

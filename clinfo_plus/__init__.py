@@ -8,7 +8,8 @@
 Reading a profile loads neither pyopencl, numpy nor a driver.
 """
 
-from clinfo_plus.api import Device, Profile, load
+from typing import TYPE_CHECKING, Any
+
 from clinfo_plus.errors import (
     DeviceError,
     Error,
@@ -18,6 +19,23 @@ from clinfo_plus.errors import (
     StaleProfileError,
 )
 from clinfo_plus.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from clinfo_plus.api import Device, Profile, load
+else:
+    # The command line imports this package too, and has no use for the API.
+    def __getattr__(name: str) -> Any:
+        import importlib
+
+        if name in ("api", "topics"):
+            return importlib.import_module(f"{__name__}.{name}")
+        if name in __all__:
+            return getattr(importlib.import_module(f"{__name__}.api"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Device",

@@ -23,36 +23,8 @@ class LiveDevice(Protocol):
     def int_ptr(self) -> int: ...
 
 
-class Device(topics.Topic):
+class Device(topics.Topics):
     """One device. Its identity is always there; its values raise DeviceError unless it is valid."""
-
-    id: str
-    name: str
-    vendor: str
-    type: str
-    platform: str
-    driver_version: str
-    pci_address: str | None
-    uuid: str | None
-    driver: str
-    position: int
-    status: str
-    reason: str | None
-    depth: str | None
-
-    reported: topics.Reported
-    simd: topics.Simd
-    local_memory: topics.LocalMemory
-    fp64: topics.Fp64
-    launch: topics.Launch
-    math: topics.Math
-    memory: topics.Memory
-    compute: topics.Compute
-    transpose: topics.Transposes
-    reduction: topics.Reduction
-    selftest: topics.Selftest
-
-    _entry: Entry
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(entry, "")

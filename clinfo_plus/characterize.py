@@ -31,7 +31,7 @@ def _known(dev: Any, *keys: str) -> list[Any] | None:
 
 
 def get_simd_group_size(dev: Any, type_size: int) -> int | None:
-    """The work-items that advance together. It is never leave to drop a barrier."""
+    """The work-items that advance together. Never remove a barrier because of this value."""
     [width] = _known(dev, "simd.group_size") or [__getattr__("get_simd_group_size")(dev, type_size)]
     return None if width is None else int(width)
 

@@ -1,41 +1,13 @@
-"""A device's values as attributes: `simd.group_size` is `device.simd.group_size`.
+"""The types of a device's attributes, for editors and type checkers.
 
-Values come from the table of fields. The annotations here are for editors and type checkers, and
-a test holds them to that table. None means that there is no value; `Device.evidence` says why.
+`make generate` writes this file.
+None means that there is no value; `Device.evidence` says why.
 """
 
 import builtins
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from clinfo_plus.profile import query
-from clinfo_plus.profile.model import Entry
-
-
-class Topic:
-    def __init__(self, entry: Entry, prefix: str) -> None:
-        vars(self).update(_entry=entry, _prefix=prefix)
-
-    def _get(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        entry, key = vars(self)["_entry"], vars(self)["_prefix"] + name
-        if key in query.KEYS:
-            return query.lookup(query.trusted(entry), key)
-        if any(known.startswith(f"{key}.") for known in query.KEYS):
-            return Topic(entry, f"{key}.")
-        raise AttributeError(f"a device has no {key}")
-
-    def __dir__(self) -> list[str]:
-        prefix = vars(self)["_prefix"]
-        inside = (key.removeprefix(prefix) for key in query.KEYS if key.startswith(prefix))
-        return sorted({*super().__dir__(), *(key.partition(".")[0] for key in inside)})
-
-    # Hidden from type checkers, so that they catch a misspelt name.
-    if not TYPE_CHECKING:
-        __getattr__ = _get
-
-        def __setattr__(self, name: str, value: object) -> None:
-            raise AttributeError("a profile is read-only")
+from clinfo_plus.attributes import Topic as Topic
 
 
 class Simd(Topic):
@@ -44,24 +16,24 @@ class Simd(Topic):
     preferred_multiple: int | None
 
 
-class Padding(Topic):
+class LocalMemoryPadding(Topic):
     float: int | None
     double: int | None
     float4: int | None
 
 
-class ConflictSlowdown(Topic):
+class LocalMemoryConflictSlowdown(Topic):
     float: builtins.float | None
     double: builtins.float | None
     float4: builtins.float | None
 
 
 class LocalMemory(Topic):
-    padding: Padding
-    conflict_slowdown: ConflictSlowdown
-    bytes: int | None
     banks: int | None
     bank_bytes: int | None
+    bytes: int | None
+    padding: LocalMemoryPadding
+    conflict_slowdown: LocalMemoryConflictSlowdown
 
 
 class Fp64(Topic):
@@ -70,50 +42,106 @@ class Fp64(Topic):
 
 
 class Launch(Topic):
+    awkward_slowdown: builtins.float | None
     partial: bool | None
     partial_options: str | None
-    awkward_slowdown: float | None
     max_group_size: int | None
+    latency_us: builtins.float | None
     best_shape: list[int] | None
-    latency_us: float | None
     watchdog: bool | None
 
 
-class Function(Topic):
-    ulp: float | None
+class Memory(Topic):
+    caches: list[dict[str, Any]] | None
+    latency_ns: builtins.float | None
+    copy_gbps: builtins.float | None
+    read_gbps: builtins.float | None
+    upload_gbps: builtins.float | None
+    download_gbps: builtins.float | None
+
+
+class MathRsqrt(Topic):
+    ulp: builtins.float | None
     conforms: bool | None
-    native_ulp: float | None
-    native_speedup: float | None
+    native_ulp: builtins.float | None
+    native_speedup: builtins.float | None
+
+
+class MathSqrt(Topic):
+    ulp: builtins.float | None
+    conforms: bool | None
+    native_ulp: builtins.float | None
+    native_speedup: builtins.float | None
+
+
+class MathRecip(Topic):
+    ulp: builtins.float | None
+    conforms: bool | None
+    native_ulp: builtins.float | None
+    native_speedup: builtins.float | None
+
+
+class MathDivide(Topic):
+    ulp: builtins.float | None
+    conforms: bool | None
+    native_ulp: builtins.float | None
+    native_speedup: builtins.float | None
+
+
+class MathSin(Topic):
+    ulp: builtins.float | None
+    conforms: bool | None
+    native_ulp: builtins.float | None
+    native_speedup: builtins.float | None
+
+
+class MathCos(Topic):
+    ulp: builtins.float | None
+    conforms: bool | None
+    native_ulp: builtins.float | None
+    native_speedup: builtins.float | None
+
+
+class MathExp(Topic):
+    ulp: builtins.float | None
+    conforms: bool | None
+    native_ulp: builtins.float | None
+    native_speedup: builtins.float | None
+
+
+class MathLog(Topic):
+    ulp: builtins.float | None
+    conforms: bool | None
+    native_ulp: builtins.float | None
+    native_speedup: builtins.float | None
 
 
 class Math(Topic):
-    rsqrt: Function
-    sqrt: Function
-    recip: Function
-    divide: Function
-    sin: Function
-    cos: Function
-    exp: Function
-    log: Function
     fma_fused: bool | None
-
-
-class Memory(Topic):
-    copy_gbps: float | None
-    read_gbps: float | None
-    upload_gbps: float | None
-    download_gbps: float | None
-    caches: list[dict[str, float]] | None
-    latency_ns: float | None
+    rsqrt: MathRsqrt
+    sqrt: MathSqrt
+    recip: MathRecip
+    divide: MathDivide
+    sin: MathSin
+    cos: MathCos
+    exp: MathExp
+    log: MathLog
 
 
 class Compute(Topic):
-    fp32_gflops: float | None
-    fp64_gflops: float | None
+    fp32_gflops: builtins.float | None
+    fp64_gflops: builtins.float | None
 
 
-class Transpose(Topic):
-    gbps: float | None
+class Reduction(Topic):
+    gbps: builtins.float | None
+    group_size: int | None
+    vector: int | None
+    per_item: int | None
+
+
+class TransposeDouble(Topic):
+    gbps: builtins.float | None
     kernel: str | None
     tile_rows: int | None
     tile_columns: int | None
@@ -122,15 +150,15 @@ class Transpose(Topic):
     padding: int | None
 
 
-class Transposes(Transpose):
-    double: Transpose
-
-
-class Reduction(Topic):
-    gbps: float | None
+class Transpose(Topic):
+    gbps: builtins.float | None
+    kernel: str | None
+    tile_rows: int | None
+    tile_columns: int | None
     group_size: int | None
     vector: int | None
-    per_item: int | None
+    padding: int | None
+    double: TransposeDouble
 
 
 class Reported(Topic):
@@ -149,3 +177,36 @@ class Selftest(Topic):
     passed: bool | None
     checks: int | None
     at: str | None
+
+
+class Topics(Topic):
+    simd: Simd
+    local_memory: LocalMemory
+    fp64: Fp64
+    launch: Launch
+    memory: Memory
+    math: Math
+    compute: Compute
+    reduction: Reduction
+    transpose: Transpose
+    id: str
+    name: str
+    vendor: str
+    type: str
+    platform: str
+    driver_version: str
+    pci_address: str | None
+    uuid: str | None
+    driver: str
+    position: int
+    status: str
+    reason: str | None
+    depth: str | None
+    reported: Reported
+    selftest: Selftest
+
+
+Padding = LocalMemoryPadding
+ConflictSlowdown = LocalMemoryConflictSlowdown
+Function = MathSin
+Transposes = Transpose

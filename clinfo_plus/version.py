@@ -1,9 +1,6 @@
-"""The three versions that the product keeps."""
+"""The versions of the product and of its format. Each probe has a version of its own."""
 
 VERSION = "1.1.0"
 
 # The profile's format. It rises only when an older reader would misread a file.
 SCHEMA = 1
-
-# The experiments. Raise it when a change could alter a finding: every device is then probed again.
-PROBES = 4

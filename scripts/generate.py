@@ -1,4 +1,4 @@
-"""Write the files that come from the table of fields: python -m scripts.generate"""
+"""Write the files that come from the probes' declarations: python -m scripts.generate"""
 
 import json
 import textwrap
@@ -8,7 +8,9 @@ from string import Template
 from typing import Any
 
 from clinfo_plus.profile import layout
-from clinfo_plus.profile.fields import VALUES, Field
+from clinfo_plus.profile.catalog import KEYS, PROBES, VALUES
+from clinfo_plus.profile.kinds import Field
+from clinfo_plus.profile.model import Entry
 from clinfo_plus.version import SCHEMA
 
 ROOT = Path(__file__).parents[1]
@@ -32,8 +34,7 @@ def _object(fields: Iterable[Field], **nested: Schema) -> Schema:
 
 
 def _or_null(rule: Schema) -> Schema:
-    words = {"enum": [*rule["enum"], None]} if "enum" in rule else {}
-    return {**rule, "type": [rule["type"], "null"], **words}
+    return {**rule, "type": [rule["type"], "null"]} if rule else rule
 
 
 def json_schema() -> str:
@@ -42,6 +43,8 @@ def json_schema() -> str:
         **{name: _or_null(_object(fields)) for name, fields in layout.SECTIONS.items()},
         evidence={"type": "object", "additionalProperties": _object(layout.EVIDENCE)},
     )
+    records = {"type": "object", "additionalProperties": _object(layout.RECORD)}
+    device["properties"]["probe"]["properties"]["records"] = records
     profile = _object(
         layout.HEAD,
         devices={"type": "array", "items": device},
@@ -72,12 +75,63 @@ def profile_page() -> str:
         identity=_items(layout.IDENTITY),
         values=_items(VALUES.values()),
         evidence=_items(layout.EVIDENCE),
+        record=_items(layout.RECORD),
+        probes=textwrap.fill(", ".join(PROBES) + ".", 78),
         driver=_items(layout.DRIVER),
         machine=_items(layout.MACHINE),
     )
 
 
-PRODUCTS = {"data/profile.schema.json": json_schema, "man/clinfo-plus-profile.5": profile_page}
+_TOPICS_HEAD = '''"""The types of a device's attributes, for editors and type checkers.
+
+`make generate` writes this file.
+None means that there is no value; `Device.evidence` says why.
+"""
+
+import builtins
+from typing import Any
+
+from clinfo_plus.attributes import Topic as Topic
+'''
+# Classes that release 1.0 named otherwise.
+_OLD_NAMES = {
+    "Padding": "LocalMemoryPadding",
+    "ConflictSlowdown": "LocalMemoryConflictSlowdown",
+    "Function": "MathSin",
+    "Transposes": "Transpose",
+}
+
+
+def _classes(path: list[str]) -> Iterable[str]:
+    """A class for the keys under `path`, after those that it refers to."""
+    below = [key.split(".")[len(path) :] for key in KEYS if key.split(".")[: len(path)] == path]
+    lines = []
+    for name in dict.fromkeys(parts[0] for parts in below):
+        if field := KEYS.get(".".join([*path, name])):
+            # An attribute may be named float.
+            annotation = field.kind.annotation.replace("float", "builtins.float")
+            always = not path and Entry._field_defaults.get(name, "") is not None
+            lines.append(f"    {name}: {annotation}{'' if always else ' | None'}")
+        else:
+            yield from _classes([*path, name])
+            lines.append(f"    {name}: {_class_name([*path, name])}")
+    yield "\n".join([f"class {_class_name(path)}(Topic):", *lines, ""])
+
+
+def _class_name(path: list[str]) -> str:
+    return "".join(word.capitalize() for name in path for word in name.split("_")) or "Topics"
+
+
+def typed_attributes() -> str:
+    aliases = "".join(f"{old} = {new}\n" for old, new in _OLD_NAMES.items())
+    return "\n\n".join([_TOPICS_HEAD, *_classes([]), aliases])
+
+
+PRODUCTS = {
+    "data/profile.schema.json": json_schema,
+    "man/clinfo-plus-profile.5": profile_page,
+    "clinfo_plus/topics.py": typed_attributes,
+}
 
 if __name__ == "__main__":
     for path, make in PRODUCTS.items():

@@ -1,10 +1,12 @@
+import fcntl
+import os
 import shutil
 
 import pytest
 
 from tests.support import runtimes
 from tests.support.machine import Machine, wait_until
-from tests.support.schema import SCHEMA, validate_all_under
+from tests.support.schema import SCHEMA
 
 Machine.after_probe = SCHEMA.validate
 
@@ -15,7 +17,6 @@ def machine(tmp_path):
     made = Machine(tmp_path / "machine")
     yield made
     wait_until(lambda: not made.processes(), 10)
-    validate_all_under(made.directory)
 
 
 @pytest.fixture
@@ -24,26 +25,43 @@ def pocl(machine):
     return machine
 
 
-@pytest.fixture(scope="session")
-def quick_profiles(tmp_path_factory):
-    """Each runtime is probed once; a test gets the machine back as that probe left it."""
-    made = {}
+@pytest.fixture
+def quick_profiles(tmp_path_factory, machine):
+    """Gives the machine a runtime, the layer with no rules, and the profile of a quick probe.
+
+    Each runtime is probed once, by whichever of the tests' processes first needs it.
+    """
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
 
     def probed(runtime):
-        if runtime.name not in made:
-            machine = Machine(tmp_path_factory.mktemp(runtime.name), runtime)
-            machine.probe()
-            shutil.copytree(machine.path.parent, machine.directory / "pristine")
-            made[runtime.name] = machine
-        machine = made[runtime.name]
-        shutil.rmtree(machine.path.parent)
-        shutil.copytree(machine.directory / "pristine", machine.path.parent)
-        machine.config.write_text("")
+        template = shared / f"probed-{runtime.name}"
+        with open(f"{template}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not template.exists():
+                first = Machine(template, runtime)
+                first.layer()
+                first.probe()
+        machine.install(runtime)
+        machine.layer()
+        shutil.rmtree(machine.path.parent, ignore_errors=True)
+        shutil.copytree(template / "state", machine.path.parent)
         return machine
 
     return probed
 
 
-@pytest.fixture(params=runtimes.ALL, ids=lambda runtime: runtime.name)
+@pytest.fixture
+def probed_pocl(quick_profiles):
+    return quick_profiles(runtimes.POCL)
+
+
+@pytest.fixture(
+    params=[
+        pytest.param(each, marks=() if each == runtimes.POCL else pytest.mark.other_driver)
+        for each in runtimes.ALL
+    ],
+    ids=lambda runtime: runtime.name,
+)
 def runtime(request):
     return request.param

@@ -35,6 +35,9 @@ _KEY = _option("key", metavar="KEY", help="such as simd.group_size")
 SHARED = (
     _option("--profile", metavar="FILE", help="use this profile (or $CLINFO_PLUS_PROFILE)"),
     _option("--config", metavar="FILE", help="use only this file (or $CLINFO_PLUS_CONFIG)"),
+    _option(
+        "--verbose", action="store_true", help="show the traceback or output of a failed child"
+    ),
 )
 
 # Each is run by the function `run` in the module of its name.
@@ -44,6 +47,12 @@ COMMANDS = {
         [
             _option("--force", action="store_true", help="probe again, barred steps included"),
             _option("--quick", action="store_true", help="find only the headline values"),
+            _option(
+                "--only",
+                metavar="NAME",
+                action="append",
+                help="run only this probe, and those that it needs; NAME is a probe or a key",
+            ),
             _DEVICE,
         ],
     ),
@@ -54,7 +63,7 @@ COMMANDS = {
     ),
     "explain": Command("say what a value means and how it was found", [_KEY, _DEVICE]),
     "selftest": Command(
-        "hold the profile against the hardware",
+        "test the profile on the hardware",
         [
             _DEVICE,
             _option("--repeat", metavar="N", type=_positive, default=1, help="soak for N rounds"),
@@ -62,7 +71,7 @@ COMMANDS = {
         ],
     ),
     "status": Command("say whether the profile is there, current and valid", [_JSON]),
-    "doctor": Command("explain a missing device, and give the mend", [_JSON]),
+    "doctor": Command("explain why a device is missing, and how to fix it", [_JSON]),
     "export": Command(
         "print the profile for a shell, a build or a monitor",
         [

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from clinfo_plus.cli import output
 from clinfo_plus.errors import Error, InputError
 from clinfo_plus.formats import changes, evidence
+from clinfo_plus.formats.comparison import Difference
 from clinfo_plus.formats.fleet import Fleet
-from clinfo_plus.formats.likeness import Difference
 from clinfo_plus.host.locate import locate
-from clinfo_plus.profile.model import Finding, Survey
+from clinfo_plus.profile.model import Survey
 from clinfo_plus.profile.store import Store
 
 
@@ -61,15 +61,15 @@ def _among(files: list[str]) -> _Result:
 def _over_time(files: list[str], profile: str | None) -> _Result:
     """Two files; one, and this machine's profile; or with none, this machine's last change."""
     paths = list(map(Path, files))
+    # Each is read once, since it may be a pipe. A bad file comes before a missing profile.
+    surveys = {path: _read(path) for path in dict.fromkeys(paths)}
     if len(paths) < 2:
-        # A bad file comes before a missing profile, in the order of exit codes.
-        for path in paths:
-            _read(path)
-        store = locate(profile).store
-        paths = [*(paths or store.history()), store.path]
-    newer = _read(paths[-1])
+        here = locate(profile)
+        paths = [*(paths or here.store.history()), here.store.path]
+        surveys[here.store.path] = here.survey
+    newer = surveys[paths[-1]]
     for old, new in zip(paths[-2::-1], paths[::-1], strict=False):
-        older = _read(old)
+        older = surveys.get(old) or _read(old)
         if found := changes.between(older, newer, str(new)):
             return _Result(f"From {old} to {new}, written {newer.probed_at}.", found, [], [])
         newer = older
@@ -78,6 +78,6 @@ def _over_time(files: list[str], profile: str | None) -> _Result:
 
 def _line(difference: Difference, many: bool) -> str:
     file, devices, key, *values = difference
-    expected, found = (evidence.worded(Finding.reported(value)) for value in values)
+    expected, found = (evidence.shown(key, value) for value in values)
     change = f"{key} is {found}, not {expected}" if many else f"{key} was {expected}, is {found}"
     return ": ".join(filter(None, [file if many else "", ", ".join(devices), change]))

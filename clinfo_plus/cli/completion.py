@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from clinfo_plus.cli.arguments import COMMANDS, SHARED
 from clinfo_plus.errors import Error
 from clinfo_plus.host.locate import locate
-from clinfo_plus.profile import query
+from clinfo_plus.profile import catalog
 
 FILES = "<files>"  # tells the shell to offer file names
 
@@ -19,7 +19,7 @@ def candidates(typed: Sequence[str]) -> list[str]:
     command = next((word for word in words if word in COMMANDS), None)
     options = [*(COMMANDS[command].options if command else ()), *SHARED]
     flags = {flag: given for names, given in options for flag in names if flag.startswith("-")}
-    valued = {flag for flag, settings in flags.items() if "action" not in settings}
+    valued = {flag for flag, settings in flags.items() if "metavar" in settings}
     if words and words[-1] in valued:
         return _values(flags[words[-1]]["metavar"], words)
     if not command:
@@ -38,4 +38,4 @@ def _values(metavar: str, words: Sequence[str]) -> list[str]:
         with contextlib.suppress(Error):
             devices = locate(named).survey.devices
             return list(dict.fromkeys(name for e in devices for name in (e.id, e.type)))
-    return {"KEY": list(query.KEYS), "FILE": [FILES]}.get(metavar, [])
+    return {"KEY": [*catalog.KEYS], "NAME": [*catalog.PROBES], "FILE": [FILES]}.get(metavar, [])

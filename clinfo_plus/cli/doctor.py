@@ -16,25 +16,26 @@ def run(options: Namespace) -> int:
         survey = locate(options.profile).survey
     except Error:
         survey = Survey()
-    with progress.watching() as watcher:
+    with progress.watching(options.verbose) as watcher:
         result = examine(settings, survey, watcher)
     drivers = {found.driver.library: [e.name for e in found.devices] for found in result.drivers}
     if options.json:
+        # `mend` is the key that release 1.0 gave the fix.
         output.say_json(
             {
                 "healthy": result.healthy,
                 "devices": sum(map(len, drivers.values())),
                 "drivers": drivers,
-                "diagnoses": [diagnosis._asdict() for diagnosis in result.diagnoses],
+                "diagnoses": [{**each._asdict(), "mend": each.fix} for each in result.diagnoses],
             }
         )
         return 0 if result.healthy else 1
     for library, names in drivers.items():
         output.say(f"{library}: {'; '.join(names) or 'no device'}")
-    for problem, mend, serious in result.diagnoses:
+    for problem, fix, serious in result.diagnoses:
         output.say()
         output.say(f"{'Problem' if serious else 'Note'}: {problem}")
-        for line in mend.splitlines():
+        for line in fix.splitlines():
             output.say(f"  {line}")
     if result.healthy:
         output.say()

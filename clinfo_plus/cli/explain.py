@@ -5,10 +5,10 @@ import textwrap
 from argparse import Namespace
 
 from clinfo_plus.cli import output, tables
-from clinfo_plus.formats import curves, evidence
+from clinfo_plus.formats import evidence
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile import query
-from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.catalog import VALUES
 
 _MOST_BARS = 40
 
@@ -17,9 +17,8 @@ def run(options: Namespace) -> int:
     found, key = locate(options.profile), options.key
     entry = query.trusted(query.one(found.current(), options.device))
     finding = query.finding(entry, key)
-    field = query.KEYS[key]
-    unit = field.unit if finding.value is not None else ""
-    output.say(f"{key} of {entry.id}: {evidence.worded(finding)} {unit}".strip())
+    field = query.field(key)
+    output.say(f"{key} of {entry.id}: {evidence.with_unit(key, finding)}")
     account = evidence.in_full(finding) if key in VALUES else {}
     width = min(shutil.get_terminal_size().columns, 100)
     for heading, text in {"Meaning": field.meaning, **account, "Use": field.use}.items():
@@ -27,9 +26,9 @@ def run(options: Namespace) -> int:
             output.say()
             for line in textwrap.wrap(f"{heading}: {text}", width, subsequent_indent="  "):
                 output.say(line)
-    for curve in curves.behind(key, found.store.read_samples().get(entry.id, {})):
+    for plot in evidence.plots(key, found.store.read_samples().get(entry.id, {})):
         output.say()
-        output.say(curve.title)
-        points = list(zip(curve.labels, curve.values, strict=True))
-        tables.bars((curve.across, curve.unit), points[:: 8 if len(points) > _MOST_BARS else 1])
+        output.say(plot.title)
+        points = list(zip(plot.labels, plot.values, strict=True))
+        tables.bars((plot.across, plot.unit), points[:: 8 if len(points) > _MOST_BARS else 1])
     return 0

@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from clinfo_plus.cli import output
 from clinfo_plus.errors import NoProfileError, NotFoundError, StaleProfileError
-from clinfo_plus.formats.text import spell
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile import query
+from clinfo_plus.profile.kinds import spell
 
 
 def run(options: Namespace) -> int:

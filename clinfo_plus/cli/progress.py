@@ -17,12 +17,16 @@ if TYPE_CHECKING:
 class _Terminal(Watcher):
     """Draws a bar, but only on a terminal and only once there is work to show."""
 
-    def __init__(self, cleanup: contextlib.ExitStack) -> None:
-        self._cleanup = cleanup
+    def __init__(self, cleanup: contextlib.ExitStack, verbose: bool) -> None:
+        self._cleanup, self._verbose = cleanup, verbose
         self._bar: Progress | None = None
 
     def note(self, text: str) -> None:
         output.complain(text)
+
+    def detail(self, text: str) -> None:
+        for line in text.splitlines() if self._verbose else ():
+            output.complain(f"| {line}")
 
     def step(self, subject: str, title: str, progress: float) -> None:
         if sys.stderr.isatty():
@@ -50,11 +54,11 @@ def _new_bar() -> "Progress":
 
 
 @contextlib.contextmanager
-def watching() -> Iterator[Watcher]:
+def watching(verbose: bool) -> Iterator[Watcher]:
     """A watcher for the terminal. Meanwhile, being told to stop unwinds as Ctrl-C does."""
     with contextlib.ExitStack() as cleanup:
         for number in (signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) is signal.SIG_DFL:
                 signal.signal(number, lambda received, _: sys.exit(128 + received))
                 cleanup.callback(signal.signal, number, signal.SIG_DFL)
-        yield _Terminal(cleanup)
+        yield _Terminal(cleanup, verbose)

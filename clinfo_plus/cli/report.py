@@ -9,7 +9,7 @@ from clinfo_plus.cli import output
 from clinfo_plus.errors import InputError
 from clinfo_plus.formats import report
 from clinfo_plus.host.locate import locate
-from clinfo_plus.service import health
+from clinfo_plus.service import problems
 
 
 def run(options: Namespace) -> int:
@@ -17,9 +17,9 @@ def run(options: Namespace) -> int:
     if options.output is None and sys.stdout.isatty():
         raise InputError("a report is an HTML page. Name a file for it: -o report.html")
     found = locate(options.profile)
-    problems = [f"This profile is stale: {found.stale}."] if found.stale else []
-    problems += health.problems(found.survey, {})
-    content = report.page(found.survey, found.store.read_samples(), problems, _plotter()).encode()
+    wrong = [f"This profile is stale: {found.stale}."] if found.stale else []
+    wrong += problems.all_of(found.survey, {})
+    content = report.page(found.survey, found.store.read_samples(), wrong, _plotter()).encode()
     if options.output in (None, "-"):
         sys.stdout.buffer.write(content)
     else:

@@ -5,21 +5,23 @@ from argparse import Namespace
 from clinfo_plus.cli import output, progress
 from clinfo_plus.host import config
 from clinfo_plus.host.locate import locate
-from clinfo_plus.profile.fields import VALUES
-from clinfo_plus.service.selftest import OUTCOMES, Verdict, selftest
+from clinfo_plus.profile.catalog import VALUES
+from clinfo_plus.service.selftest import OUTCOMES, Verdict, all_passed, selftest
 
 
 def run(options: Namespace) -> int:
     settings = config.load(options.config)
     survey = locate(options.profile, judge_named=True).current()
-    with progress.watching() as watcher:
+    with progress.watching(options.verbose) as watcher:
         verdicts = selftest(survey, options.device, options.repeat, settings, watcher)
-    passed = all(verdict.passed for verdict in verdicts)
+    passed = all_passed(verdicts)
     if options.json:
         output.say_json({"passed": passed, "devices": [_as_data(v) for v in verdicts]})
     else:
         for verdict in verdicts:
             _show(verdict)
+    if not any(verdict.counts["passed"] or verdict.counts["failed"] for verdict in verdicts):
+        output.complain("nothing could be tested.")
     return 0 if passed else 1
 
 

@@ -6,9 +6,9 @@ from clinfo_plus.cli import output
 from clinfo_plus.formats import evidence
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile import document, query
-from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.model import Entry
-from clinfo_plus.service import health
+from clinfo_plus.service import problems
 
 
 def run(options: Namespace) -> int:
@@ -21,7 +21,7 @@ def run(options: Namespace) -> int:
     elif not options.json:
         for entry in chosen:
             _show(entry, default=entry.id == survey.default_device)
-        for problem in health.driver_problems(survey):
+        for problem in problems.of_drivers(survey):
             output.complain(problem)
         output.say(f"From {found.store.path}, written {survey.probed_at or 'at an unknown time'}.")
     query.select(found.current().devices, options.device)
@@ -36,13 +36,13 @@ def _show(entry: Entry, *, default: bool) -> None:
     output.say(", ".join(filter(None, facts)))
     verdict = tables.state(entry) + (f": {entry.reason}" if entry.reason else "")
     if entry.selftest and entry.selftest.passed:
-        verdict += f", after a {entry.depth} probe and {entry.selftest.checks} checks"
+        verdict += f", after a {entry.depth or 'partial'} probe and {entry.selftest.checks} checks"
     output.say(verdict)
     output.say()
     rows = [
         (
             key,
-            evidence.worded(finding),
+            evidence.worded(key, finding),
             field.unit if entry.value(key) else "",
             evidence.in_brief(finding),
         )

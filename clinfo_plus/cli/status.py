@@ -16,6 +16,7 @@ def run(options: Namespace) -> int:
                 "state": result.state,
                 "summary": result.summary,
                 "problems": result.problems,
+                "notes": result.notes,
                 "profile": found and str(found.store.path),
                 "probed_at": found and found.survey.probed_at,
                 "devices": [{"id": e.id, "status": e.status, "reason": e.reason} for e in devices],
@@ -30,4 +31,6 @@ def run(options: Namespace) -> int:
             output.say(f"device: {entry.id} is {entry.status}{skipped}")
         for problem in result.problems:
             output.say(f"problem: {problem}")
+        for note in result.notes:
+            output.say(f"note: {note}")
     return result.exit_code

@@ -45,7 +45,7 @@ def bars(headings: Sequence[str], points: Sequence[tuple[str, float]]) -> None:
 
 
 def _cell(entry: Entry, key: str) -> str:
-    return worded(entry.finding(key))
+    return worded(key, entry.finding(key))
 
 
 def state(entry: Entry) -> str:

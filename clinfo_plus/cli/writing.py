@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from clinfo_plus.errors import InputError
 from clinfo_plus.host import account, config, paths
 from clinfo_plus.profile.store import Store
 
@@ -15,4 +16,6 @@ def store_for(options: Namespace) -> Store:
             config.load(options.config)
             arguments += ["--config", str(settings.absolute())]
         account.become(arguments)
-    return Store(named or paths.user_profile())
+    if not (path := named or paths.user_profile()):
+        raise InputError("this account has no home for a profile. Set HOME, or use --profile.")
+    return Store(path, in_our_directory=not named or named == paths.SYSTEM_PROFILE)

@@ -1,7 +1,7 @@
 """One open device: building kernels, moving data and launching, always within its limits."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from clinfo_plus.device import api, faults, queries
 
 Array = NDArray[Any]
 Shape = tuple[int, ...]
+Source = Path | tuple[Path, ...]
 
 # What outputs hold before a launch, so that a kernel which does nothing is seen.
 POISON = 0xA5
@@ -21,7 +22,7 @@ SPIN_FACTOR = 1664525
 # Mesa's llvmpipe silently ends a work-item's loops after 65,535 iterations in all.
 MAX_LOOP = 1 << 14
 
-_SOURCES = Path(__file__).parent
+PRELUDE, BASIC = (Path(__file__).with_name(name) for name in ("prelude.cl", "basic.cl"))
 _INFO = cl.kernel_work_group_info
 _REFUSALS = cl.status_code.OUT_OF_RESOURCES, cl.status_code.INVALID_WORK_GROUP_SIZE
 
@@ -34,11 +35,16 @@ class Launch(NamedTuple):
 
 
 class Bench:
-    def __init__(self, device: cl.Device, options: str = "") -> None:
+    def __init__(
+        self,
+        device: cl.Device,
+        options: str = "",
+        before_launch: Callable[[str], None] = lambda kernel: None,
+    ) -> None:
         """`options` are added to every build."""
         if not queries.answers(device):
-            raise faults.StepError("the driver lists it, but answers no query about it")
-        self.device, self._options = device, options
+            raise faults.ProbeError("the driver lists it, but answers no query about it")
+        self.device, self._options, self._before_launch = device, options, before_launch
         # Intel's runtime frees a context that Python does not hold.
         self.context = cl.Context([device])
         self.queue = api.create_queue(self.context, device)
@@ -51,29 +57,36 @@ class Bench:
         self.group_cap = self.limits.group_size
         # By kernel, the smallest group that the driver allowed and then refused to launch.
         self.refused: dict[int, int] = {}
-        # A failed build is remembered too: it takes as long as a good one.
-        self._programs: dict[tuple[str, str], cl.Program | str] = {}
-        self._kernels: dict[tuple[str, str, str], cl.Kernel] = {}
+        self.build_failed = False
+        # A failed build is remembered too: it can take as long as a good one.
+        self._programs: dict[tuple[Source, str], cl.Program | str] = {}
+        self._kernels: dict[tuple[Source, str, str], cl.Kernel] = {}
+        self._names: dict[int, str] = {}
 
-    def kernel(self, files: str, name: str, options: str = "") -> cl.Kernel:
-        """A kernel from the program that the space-separated `files` make up."""
-        if (files, options) not in self._programs:
-            self._programs[files, options] = self._build(files, options)
-        if isinstance(program := self._programs[files, options], str):
-            raise faults.StepError(f"{files} did not build: {program}")
-        if (files, options, name) not in self._kernels:
-            self._kernels[files, options, name] = cl.Kernel(program, name)
-        return self._kernels[files, options, name]
+    def kernel(self, source: Source, name: str, options: str = "") -> cl.Kernel:
+        """A kernel from one file or several, after the prelude."""
+        if (source, options) not in self._programs:
+            self._programs[source, options] = self._build(source, options)
+        if isinstance(program := self._programs[source, options], str):
+            self.build_failed = True
+            raise faults.BuildError(f"the kernel {name} did not build: {program}")
+        if (source, options, name) not in self._kernels:
+            kernel = self._kernels[source, options, name] = cl.Kernel(program, name)
+            # Every experiment launches the basic kernels, so they are never singled out.
+            if source != BASIC:
+                self._names[kernel.int_ptr] = name + (" on doubles" if "_fp64" in options else "")
+        return self._kernels[source, options, name]
 
-    def _build(self, files: str, options: str) -> cl.Program | str:
+    def _build(self, files: Source, options: str) -> cl.Program | str:
         """The program, or the build log."""
-        source = "".join((_SOURCES / name).read_text() for name in ["prelude.cl", *files.split()])
+        paths = PRELUDE, *(files if isinstance(files, tuple) else [files])
+        source = "".join(path.read_text() for path in paths)
         try:
             return api.build(
                 self.context, self.device, source, f"{options} {self._options}".strip()
             )
         except faults.DriverError as error:
-            if faults.is_passing(error):
+            if faults.is_transient(error):
                 raise
             return faults.describe(error)
 
@@ -126,6 +139,8 @@ class Bench:
 
     def enqueue(self, launch: Launch) -> cl.Event:
         """Start a launch. Python's whole numbers are passed as uint."""
+        if name := self._names.get(launch.kernel.int_ptr):
+            self._before_launch(name)
         for index, argument in enumerate(launch.arguments):
             launch.kernel.set_arg(index, np.uint32(argument) if type(argument) is int else argument)
         try:
@@ -170,4 +185,4 @@ def spun(seeds: Array, rounds: int | Array) -> Array:
 def expect(found: ArrayLike, wanted: ArrayLike, what: str) -> None:
     """Refuse the samples of a kernel whose output is wrong."""
     if not np.array_equal(found, wanted):
-        raise faults.StepError(f"{what} gave wrong output, so its samples mean nothing")
+        raise faults.ProbeError(f"{what} gave wrong output, so its samples mean nothing")

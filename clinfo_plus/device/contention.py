@@ -7,10 +7,9 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clinfo_plus.device import faults, timing
-from clinfo_plus.device.session import Experiment, Session
+from clinfo_plus.device.session import Session
+from clinfo_plus.profile import timings
 from clinfo_plus.profile.model import Finding
-from clinfo_plus.profile.protocol import Outcome
 
 # Oclgrind makes about 10^6 multiply-adds a second, and the compilers that we know 3 × 10^8 or more.
 LEAST_PACE = 2e7
@@ -25,41 +24,32 @@ def is_interpreted(session: Session) -> bool:
     return session.bench.on_cpu and session.stopwatch.cpu_pace < LEAST_PACE
 
 
-def timed(experiment: Experiment) -> Experiment:
-    """The experiment, refused on an interpreter, with its timings marked if the device is busy."""
+class Watch:
+    """Afterwards, `busy` says whether other work was on the device while this was entered."""
 
-    def run(session: Session) -> Outcome:
-        if is_interpreted(session):
-            raise faults.StepError(faults.INTERPRETED)
-        return watched(experiment)(session)
+    def __init__(self, session: Session) -> None:
+        self._session, self.busy = session, False
 
-    return run
-
-
-def watched(experiment: Experiment) -> Experiment:
-    def run(session: Session) -> Outcome:
-        if session.bench.on_cpu:
-            before = _CpuTime.now()
-            outcome = experiment(session)
-            busy = _others_ran(before)
+    def __enter__(self) -> "Watch":
+        if self._session.bench.on_cpu:
+            self._before = _CpuTime.now()
         else:
-            waited = _must_wait(session)
-            outcome = experiment(session)
-            busy = waited or _must_wait(session)
-        if not busy:
-            return outcome
-        return outcome._replace(findings={k: _disturbed(f) for k, f in outcome.findings.items()})
+            self.busy = _must_wait(self._session)
+        return self
 
-    return run
+    def __exit__(self, error: object, *_: object) -> None:
+        if not (error or self.busy):
+            on_cpu = self._session.bench.on_cpu
+            self.busy = _others_ran(self._before) if on_cpu else _must_wait(self._session)
 
 
-def _disturbed(finding: Finding) -> Finding:
-    """A rate or a time is still what the device gave. A size inferred from times is just wrong."""
-    if finding.method == timing.METHOD or not finding.known:
-        return finding.noting(busy=True)
-    if "clock" not in finding.details:
+def disturbed(finding: Finding) -> Finding:
+    """A rate or a time is still what the device gave. A size inferred from times may be wrong."""
+    if finding.method == timings.TIMING or not finding.known:
+        return finding._replace(busy=True)
+    if not finding.clock:
         return finding
-    return Finding.unknown("other work disturbed the timings", busy=True)
+    return Finding.unknown("other work disturbed the timings")._replace(busy=True)
 
 
 class _CpuTime(NamedTuple):

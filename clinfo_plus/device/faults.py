@@ -1,8 +1,10 @@
-"""Telling apart the ways in which a step can fail."""
+"""Telling apart the ways in which an experiment can fail."""
+
+import traceback
 
 import pyopencl as cl
 
-from clinfo_plus.profile.protocol import Fault
+from clinfo_plus.profile.protocol import Fault, FaultKind
 
 _BUSY_OR_FULL = {
     cl.status_code.DEVICE_NOT_AVAILABLE,
@@ -14,28 +16,39 @@ _BUSY_OR_FULL = {
 INTERPRETED = "the device is as slow as an interpreter, so its times mean nothing"
 
 
-class StepError(Exception):
-    """The step cannot be done on this device."""
+class ProbeError(Exception):
+    """The experiment cannot be made on this device."""
 
-    kind = "unable"
+    kind: FaultKind = "unsupported"
 
 
-class WrongDataError(StepError):
+class BuildError(ProbeError):
+    kind = "error"
+
+
+class WrongDataError(ProbeError):
     """A race-free kernel gave wrong data."""
 
     kind = "wrong"
 
+    def __init__(self, flaw: str) -> None:
+        super().__init__(f"{flaw}. The hardware or its driver is at fault.")
 
-class TransientError(StepError):
-    kind = "passing"
+
+class BusyError(ProbeError):
+    kind = "busy"
 
 
-class MissingDeviceError(StepError):
+class MissingDeviceError(ProbeError):
     kind = "missing"
 
 
+class BarredKernelError(Exception):
+    """The kernel once took the machine down. No experiment may work around this."""
+
+
 class GroupRefusedError(Exception):
-    """The driver refused a group that it had allowed. The step starts again with smaller ones."""
+    """The driver refused a group that it had allowed. The experiment restarts with smaller ones."""
 
 
 class DriverError(Exception):
@@ -47,8 +60,12 @@ class DriverError(Exception):
         self.code = code
 
 
-def is_passing(error: Exception) -> bool:
-    return isinstance(error, MemoryError) or code_of(error) in _BUSY_OR_FULL
+# What an experiment may catch in order to try something else, unless it `is_transient`.
+FAILURES = ProbeError, DriverError, cl.Error
+
+
+def is_transient(error: Exception) -> bool:
+    return isinstance(error, MemoryError | BusyError) or code_of(error) in _BUSY_OR_FULL
 
 
 def code_of(error: Exception) -> int | None:
@@ -63,6 +80,14 @@ def describe(error: Exception) -> str:
 
 
 def classify(error: Exception) -> Fault:
-    if isinstance(error, StepError):
-        return Fault(error.kind, str(error))
-    return Fault("passing" if is_passing(error) else "error", describe(error))
+    detail = "".join(traceback.format_exception(error))
+    if isinstance(error, ProbeError):
+        return Fault(error.kind, str(error), detail)
+    if isinstance(error, BarredKernelError):
+        return Fault("unsupported", str(error), detail)
+    if isinstance(error, MemoryError):
+        return Fault("host", "the host is out of memory", detail)
+    if isinstance(error, FAILURES):
+        return Fault("busy" if is_transient(error) else "error", describe(error), detail)
+    bug = f"clinfo-plus itself failed with {type(error).__name__}: {describe(error)}"
+    return Fault("error", f"{bug} (--verbose shows where)", detail)

@@ -71,12 +71,12 @@ def _explain_absence(library: str) -> None:
     try:
         driver = ctypes.CDLL(library, os.RTLD_LAZY)
     except OSError as error:
-        raise faults.StepError(f"it cannot be loaded: {error}") from None
+        raise faults.ProbeError(f"it cannot be loaded: {error}") from None
     if not hasattr(driver, "clGetExtensionFunctionAddress"):
-        raise faults.StepError("it is a library, but no OpenCL driver")
+        raise faults.ProbeError("it is a library, but no OpenCL driver")
     driver.clGetExtensionFunctionAddress.restype = ctypes.c_void_p
     if not (driver.clGetExtensionFunctionAddress(_ENTRY.encode()) or hasattr(driver, _ENTRY)):
-        raise faults.StepError(f"it lacks {_ENTRY}, so no loader can use it as a driver")
+        raise faults.ProbeError(f"it lacks {_ENTRY}, so no loader can use it as a driver")
 
 
 def linked_libraries(library: str) -> list[str]:

@@ -1,69 +1,68 @@
-"""What a step has to work with."""
+"""What an experiment has to work with: one open device, and all that is known of it."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
-from clinfo_plus.device import faults, loading, queries
+import pyopencl as cl
+
+from clinfo_plus.device import faults
+from clinfo_plus.device.arrays import Arrays
 from clinfo_plus.device.bench import Bench
 from clinfo_plus.device.timing import Deadline, Stopwatch
-from clinfo_plus.profile.model import Entry
-from clinfo_plus.profile.protocol import Job, Outcome, Step, Turn
+from clinfo_plus.profile.model import Check, Entry
+from clinfo_plus.profile.protocol import Notice, Request
 
 
 class Session:
-    bench: Bench
-    stopwatch: Stopwatch
-    turn: Turn
+    def __init__(
+        self,
+        device: cl.Device,
+        timeout: float = 120,
+        options: str = "",
+        notify: Callable[[Notice], None] = lambda notice: None,
+    ) -> None:
+        self.bench = Bench(device, options, self._before_launch)
+        self.stopwatch = Stopwatch(self.bench)
+        self._timeout, self._notify = timeout, notify
+        self.begin(Request("open"))
 
-    def __init__(self, job: Job, options: str = "") -> None:
-        self.job, self._options = job, options
-        self._own_libraries = loading.loaded_libraries()
+    def begin(self, request: Request) -> None:
+        self.request = request
+        self.checks: list[Check] = []  # of kernels with known answers, for the self-test's count
+        self._announced: set[str] = set()
+        self.bench.build_failed = False
+        if request.entry:
+            limits = self.value("launch.max_group_size"), self.bench.limits.group_size
+            self.bench.group_cap = min(filter(None, limits))
 
     @property
     def entry(self) -> Entry:
-        """The device, with all that is known of it so far."""
-        assert self.turn.entry
-        return self.turn.entry
+        assert self.request.entry
+        return self.request.entry
 
     def value(self, key: str) -> Any:
         return self.entry.value(key)
 
+    @functools.cached_property
+    def arrays(self) -> Arrays:
+        """Made when first used, which a quick probe never does."""
+        return Arrays(self.bench)
+
     def doubles(self) -> str:
         """The build option that enables doubles."""
         if not self.value("fp64.supported"):
-            raise faults.StepError("the device has no doubles that work")
+            raise faults.ProbeError("the device has no doubles that work")
         return f"-DUSE_{self.value('fp64.extension')}"
-
-    def begin(self, turn: Turn) -> None:
-        self.turn = turn
-        if turn.entry and hasattr(self, "bench"):
-            limits = self.value("launch.max_group_size"), self.bench.limits.group_size
-            self.bench.group_cap = min(filter(None, limits), default=1)
 
     def deadline(self, seconds: float) -> Deadline:
         """`seconds` from now, or less if the parent would not wait so long."""
-        return Deadline(min(seconds, self.job.timeout / 4))
+        return Deadline(min(seconds, self._timeout / 4))
 
-    def driver_libraries(self) -> list[str]:
-        return sorted(loading.loaded_libraries() - self._own_libraries)
-
-    def open(self) -> None:
-        """Open the entry's device. It is sought by identity, since drivers can reorder twins."""
-        wanted = self.entry
-        devices = loading.devices(self.job.library)
-        listed = [queries.describe(device, index) for index, device in enumerate(devices)]
-        alike = [found.position for found in listed if _identity(found) == _identity(wanted)]
-        if not alike:
-            raise faults.MissingDeviceError("the driver does not list this device here")
-        position = wanted.position if wanted.position in alike else alike[0]
-        self.bench = Bench(devices[position], self._options)
-        self.stopwatch = Stopwatch(self.bench)
-
-
-def _identity(entry: Entry) -> tuple[str | None, ...]:
-    return entry.name, entry.pci_address, entry.uuid
-
-
-Experiment = Callable[[Session], Outcome]
-# A step as the parent sees it, and the function that does it.
-Task = tuple[Step, Experiment]
+    def _before_launch(self, kernel: str) -> None:
+        if kernel in self.request.avoid:
+            reason = self.request.avoid[kernel]
+            raise faults.BarredKernelError(f"its kernel {kernel} is barred, because {reason}")
+        if kernel not in self._announced:
+            self._announced.add(kernel)
+            self._notify(Notice("kernel", kernel))

@@ -10,23 +10,23 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import pyopencl as cl
 
-from clinfo_plus.device.bench import MAX_LOOP, SPIN_FACTOR, Bench, Launch
-from clinfo_plus.profile.model import Finding
+from clinfo_plus.device.bench import BASIC, MAX_LOOP, SPIN_FACTOR, Bench, Launch, power_of_two_below
+from clinfo_plus.profile.timings import Timing
 
 Key = TypeVar("Key", bound=Hashable)
 
 # A launch, several in a row, or any other command that gives an event.
 Action = Launch | list[Launch] | Callable[[], cl.Event]
 
-METHOD = "timing"
 LONGEST_LAUNCH = 0.1
+MOST_ITEMS = 1 << 20
 # A launch is made this many times as long as an empty one, up to so many seconds.
-DWARFING, MOST_DWARFING_SECONDS = 20, 0.02
+OVER_EMPTY, MOST_OVER_EMPTY_SECONDS = 20, 0.02
 
 # Timings are steady once the best few agree, after time enough for clocks to rise.
 AGREEING, AGREEMENT = 3, 0.01
 LEAST_REPEATS, LEAST_SECONDS, MOST_SECONDS = 7, 0.06, 0.6
-# The host's cores and memory are shared with work that we may not see, and a clear turn is rarer.
+# The host's cores and memory are shared with work that we may not see, so a good time is rarer.
 LEAST_HOST_SECONDS = 0.6
 
 
@@ -36,22 +36,6 @@ class Reading(NamedTuple):
     host: float
     device: float = 0
     waiting: float = 0  # from the first command's queueing to its start
-
-
-class Timing(NamedTuple):
-    """The shortest time, since other work only ever adds to it."""
-
-    seconds: float
-    spread: float  # the median's excess, as a share of the shortest
-    repeats: int
-    clock: str
-
-    def finding(self, value: float) -> Finding:
-        evidence = {"spread": round(self.spread, 3), "repeats": self.repeats, "clock": self.clock}
-        return Finding.measured(figure(value), METHOD).noting(**evidence)
-
-    def giga_rate(self, amount: int) -> Finding:
-        return self.finding(amount / self.seconds / 1e9)
 
 
 class Stopwatch:
@@ -72,14 +56,14 @@ class Stopwatch:
             return Reading(host)
 
     def empty(self) -> Launch:
-        kernel = self._bench.kernel("basic.cl", "spin_each")
+        kernel = self._bench.kernel(BASIC, "spin_each")
         return Launch(kernel, (1,), (1,), (self._bench.output(1), SPIN_FACTOR, 0))
 
     def spinning(
         self, seconds_for: Callable[[Launch], float], seconds: float
     ) -> tuple[Launch, int]:
         """A launch that takes about `seconds` by that measure, and its multiply-adds."""
-        kernel, most = self._bench.kernel("basic.cl", "spin_each"), 1 << 20
+        kernel, most = self._bench.kernel(BASIC, "spin_each"), 1 << 20
         out = self._bench.upload(np.zeros(most, np.uint32))
 
         def launch(work: int) -> Launch:
@@ -94,7 +78,7 @@ class Stopwatch:
         """The device's, if it accounts for a long launch as the host's clock does."""
         empty = self.empty()
         round_trip = statistics.median(self.read(empty).host for _ in range(5))
-        seconds = min(0.004 + 4 * round_trip, MOST_DWARFING_SECONDS)
+        seconds = min(0.004 + 4 * round_trip, MOST_OVER_EMPTY_SECONDS)
         launch, _ = self.spinning(lambda action: self.read(action).host, seconds)
         agrees = any(timer_agrees(self.read(launch), round_trip) for _ in range(4))
         return "device" if agrees else "host"
@@ -124,11 +108,23 @@ class Stopwatch:
 
     def long_enough(self, seconds: float) -> float:
         """`seconds`, or longer if the cost of launching would be a large part of it."""
-        return max(seconds, min(DWARFING * self._overhead, MOST_DWARFING_SECONDS))
+        return max(seconds, min(OVER_EMPTY * self._overhead, MOST_OVER_EMPTY_SECONDS))
 
     def size(self, action: Callable[[int], Action], least: int, most: int, seconds: float) -> int:
         """The work, `least` times a power of two, that takes about `seconds`, or else `most`."""
         return _grow(lambda work: self.once(action(work)), least, most, seconds)
+
+    def workload(
+        self, launch: Callable[[int, int], Action], group: int, rounds: range, seconds: float
+    ) -> tuple[int, int]:
+        """The work-items, and the rounds of a loop for each, that take about `seconds`.
+
+        The work-items grow first: some drivers report one compute unit for a whole GPU.
+        """
+        least = self._bench.limits.compute_units * group
+        most = least * power_of_two_below(MOST_ITEMS // least)
+        items = self.size(lambda n: launch(n, rounds.start), least, most, seconds)
+        return items, self.size(lambda n: launch(items, n), rounds.start, rounds.stop, seconds)
 
     def steady(self, action: Action, *, round_trip: bool = False, brief: bool = False) -> Timing:
         """Warm up, then repeat until steady. A `round_trip` is as the host sees it.
@@ -147,12 +143,11 @@ class Stopwatch:
                 agreed = times[AGREEING - 1] <= times[0] * (1 + AGREEMENT)
                 if agreed or spent > MOST_SECONDS:
                     break
-        spread = statistics.median(times) / times[0] - 1
-        return Timing(times[0], spread, len(times), "host" if round_trip else self.clock)
+        return _summary(times, "host" if round_trip else self.clock)
 
     def sweep(self, actions: Mapping[Key, Action], rounds: int) -> dict[Key, float]:
         """Each action's shortest time."""
-        return {key: timing.seconds for key, timing in self.compare(actions, rounds).items()}
+        return {key: timing["seconds"] for key, timing in self.compare(actions, rounds).items()}
 
     def compare(self, actions: Mapping[Key, Action], rounds: int) -> dict[Key, Timing]:
         """Time actions against each other. Shuffled rounds spread a drift over all alike."""
@@ -161,10 +156,12 @@ class Stopwatch:
         for turn in range(rounds):
             for index in self._bench.random.permutation(len(keys)):
                 times[index, turn] = self.once(actions[keys[index]])
-        return {
-            key: Timing(float(row.min()), float(np.median(row) / row.min() - 1), rounds, self.clock)
-            for key, row in zip(keys, times, strict=True)
-        }
+        return {k: _summary(row.tolist(), self.clock) for k, row in zip(keys, times, strict=True)}
+
+
+def _summary(times: list[float], clock: str) -> Timing:
+    spread = statistics.median(times) / min(times) - 1
+    return Timing(seconds=min(times), spread=spread, repeats=len(times), clock=clock)
 
 
 def timer_agrees(long: Reading, round_trip: float) -> bool:
@@ -175,11 +172,6 @@ def timer_agrees(long: Reading, round_trip: float) -> bool:
     """
     in_all = 0.9 <= (long.waiting + long.device) / long.host <= 1.02
     return in_all and long.device >= max(0.9 * (long.host - 2 * round_trip), 0.3 * long.host)
-
-
-def figure(value: float) -> float:
-    """`value` to four digits, which is more than any timing deserves."""
-    return float(f"{value:.4g}")
 
 
 def _grow(seconds_for: Callable[[int], float], work: int, most: int, seconds: float) -> int:

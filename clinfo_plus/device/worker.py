@@ -1,47 +1,113 @@
-"""The child's working process: it offers each step to the parent and runs those that it may."""
+"""The child's working process. It loads one driver, and answers the parent's requests."""
 
+import contextlib
+import importlib
+import json
 import os
+from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any, BinaryIO
 
-# pyopencl reads this as it is imported. Its caches would need a writable home, and would keep
-# binaries from before a driver's upgrade.
+# pyopencl reads this as it is imported. Its caches would need a writable home.
 os.environ["PYOPENCL_NO_CACHE"] = "1"
 
-import pyopencl as cl
-
-from clinfo_plus.device import faults, loading
-from clinfo_plus.device.session import Experiment, Session
-from clinfo_plus.device.steps import STAGES
-from clinfo_plus.profile import protocol
-from clinfo_plus.profile.protocol import Outcome
-
-
-def serve(orders: BinaryIO, reports: BinaryIO, scratch: Path) -> None:
-    def receive() -> Any:
-        return protocol.decode(orders.readline())
-
-    def send(message: protocol.Message) -> None:
-        reports.write(protocol.encode(message))
-        reports.flush()
-
-    job = receive()
-    loading.isolate(job.library, scratch)
-    session = Session(job, loading.separate_caches(job.cache_key))
-    steps = [(stage, *task) for stage in job.stages for task in STAGES[stage]]
-    for number, (stage, step, run) in enumerate(steps):
-        send(step._replace(stage=stage, progress=number / len(steps)))
-        session.begin(receive())
-        if session.turn.go:
-            send(_attempt(run, session))
-    send(protocol.Step(protocol.END, "finishing", progress=1))
+from clinfo_plus.device import contention, faults, loading, queries, verification
+from clinfo_plus.device.session import Session
+from clinfo_plus.profile import catalog, protocol
+from clinfo_plus.profile.declaration import Probe
+from clinfo_plus.profile.model import Entry
+from clinfo_plus.profile.protocol import Notice, Request, Result, Start
 
 
-def _attempt(run: Experiment, session: Session) -> Outcome:
+def serve(requests: BinaryIO, replies: BinaryIO, scratch: Path) -> None:
+    def exchange(message: protocol.Message) -> Any:
+        replies.write(protocol.encode(message))
+        replies.flush()
+        return protocol.decode(requests.readline())
+
+    worker = _Worker(protocol.decode(requests.readline()), scratch, exchange)
+    request = exchange(Result())
     while True:
-        try:
-            return run(session)
-        except faults.GroupRefusedError:
-            continue
-        except (cl.Error, faults.DriverError, faults.StepError, MemoryError) as error:
-            return Outcome(fault=faults.classify(error))
+        request = exchange(worker.answer(request))
+
+
+class _Worker:
+    """Each public method but `answer` is an action that a request can name."""
+
+    def __init__(self, start: Any, scratch: Path, notify: Callable[[Notice], None]) -> None:
+        assert isinstance(start, Start)
+        self._start, self._notify = start, notify
+        self._own_libraries = loading.loaded_libraries()
+        loading.isolate(start.library, scratch)
+        self._options = loading.separate_caches(start.cache_key)
+
+    def answer(self, request: Request) -> Result:
+        while True:
+            try:
+                result: Result = getattr(self, request.action)(request)
+            except faults.GroupRefusedError:
+                continue
+            except Exception as error:
+                result = Result(fault=faults.classify(error))
+            # A driver loads its compiler late, and the fingerprint must cover that too.
+            loaded = loading.loaded_libraries() - self._own_libraries
+            self._own_libraries |= loaded
+            return result._replace(libraries=[*result.libraries, *sorted(loaded)])
+
+    def links(self, request: Request) -> Result:
+        return Result(libraries=loading.linked_libraries(self._start.library))
+
+    def devices(self, request: Request) -> Result:
+        devices = loading.devices(self._start.library)
+        return Result(devices=[queries.describe(each, n) for n, each in enumerate(devices)])
+
+    def open(self, request: Request) -> Result:
+        """The device is sought by its identity, since drivers can reorder twins."""
+        assert request.entry
+        devices, wanted = loading.devices(self._start.library), request.entry
+        listed = (queries.describe(device, index) for index, device in enumerate(devices))
+        alike = [found.position for found in listed if _identity(found) == _identity(wanted)]
+        if not alike:
+            raise faults.MissingDeviceError("the driver does not list this device here")
+        device = devices[wanted.position if wanted.position in alike else alike[0]]
+        self._session = Session(device, self._start.timeout, self._options, self._notify)
+        return Result()
+
+    def measure(self, request: Request) -> Result:
+        session, probe = self._session, catalog.PROBES[request.subject]
+        session.begin(request)
+        if probe.timed == "all" and contention.is_interpreted(session):
+            raise faults.ProbeError(faults.INTERPRETED)
+        watch = contention.Watch(session) if probe.timed != "none" else None
+        with watch or contextlib.nullcontext():
+            samples = _module(probe, "experiment").measure(session, *_variant(probe))
+        # As they will be stored, so that replaying them gives the same findings.
+        samples = json.loads(json.dumps(samples, allow_nan=False))
+        findings = _module(probe, "inference").infer(samples, *_variant(probe))
+        if watch and watch.busy:
+            findings = {key: contention.disturbed(finding) for key, finding in findings.items()}
+        return Result(findings, session.checks, samples, build_failed=session.bench.build_failed)
+
+    def verify(self, request: Request) -> Result:
+        session, probe = self._session, catalog.PROBES[request.subject]
+        session.begin(request)
+        verify = getattr(_module(probe, "experiment"), "verify", None)
+        if not verify:
+            return Result()
+        checks = verification.of_known(
+            session, probe.keys, lambda: verify(session, *_variant(probe))
+        )
+        return Result(checks=checks, build_failed=session.bench.build_failed)
+
+
+def _module(probe: Probe, name: str) -> ModuleType:
+    return importlib.import_module(f"clinfo_plus.probes.{probe.folder}.{name}")
+
+
+def _variant(probe: Probe) -> list[str]:
+    return probe.name.split(".")[1:]
+
+
+def _identity(entry: Entry) -> tuple[str | None, ...]:
+    return entry.name, entry.pci_address, entry.uuid

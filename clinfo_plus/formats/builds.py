@@ -5,13 +5,15 @@ import shlex
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from clinfo_plus.formats.text import spell
-from clinfo_plus.profile import query
+from clinfo_plus.profile import catalog, query
+from clinfo_plus.profile.kinds import spell
 from clinfo_plus.profile.model import Entry
 
 _NAMING = ("id", "name", "vendor", "type", "platform", "driver_version", "pci_address", "uuid")
 _KEYS = [
-    key for key in query.KEYS if key in _NAMING or ("." in key and not key.startswith("selftest."))
+    key
+    for key in catalog.KEYS
+    if key in _NAMING or ("." in key and not key.startswith("selftest."))
 ]
 
 
@@ -23,9 +25,9 @@ def _values(entry: Entry) -> Iterator[tuple[str, Any]]:
     """Each name with its value or None. A list of records becomes a list for each part."""
     for key in _KEYS:
         value = query.lookup(query.trusted(entry), key)
-        if isinstance(value, list) and value and isinstance(value[0], dict):
-            for name in query.KEYS[key].kind.schema["items"]["required"]:
-                yield variable(f"{key}.{name}"), [item[name] for item in value]
+        if columns := catalog.KEYS[key].kind.columns:
+            for name in columns:
+                yield variable(f"{key}.{name}"), [item[name] for item in value or ()] or None
         else:
             yield variable(key), None if value in ("", []) else value
 
@@ -60,7 +62,7 @@ def cmake(entry: Entry) -> str:
 
 
 def _macros(entry: Entry, quote: Callable[[bytes], str]) -> Iterator[tuple[str, str]]:
-    choices = {variable(key) for key in _KEYS if "enum" in query.KEYS[key].kind.schema}
+    choices = {variable(key) for key in _KEYS if catalog.KEYS[key].kind.choices}
     for name, value in _values(entry):
         items = value if isinstance(value, list) else [value]
         if isinstance(items[0], str):
@@ -68,7 +70,7 @@ def _macros(entry: Entry, quote: Callable[[bytes], str]) -> Iterator[tuple[str, 
         elif value is not None:
             yield name, ",".join(str(int(n) if isinstance(n, bool) else n) for n in items)
         # The preprocessor cannot compare texts.
-        if value and name in choices:
+        if value and name in choices and re.fullmatch(r"\w+", value, re.ASCII):
             yield f"{name}_{value.upper()}", "1"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clinfo_plus.formats.likeness import Difference, facts, same
+from clinfo_plus.formats.comparison import Difference, facts, same
 from clinfo_plus.profile.model import Entry, Survey
 
 
@@ -31,6 +31,11 @@ def _changes(old: Entry | None, new: Entry | None) -> Iterator[tuple[str, object
         if key in now and not same(key, was[key], now[key]):
             yield key, was[key], now[key]
     # A value that a crash has taken is a loss to its readers. One that noise hid is not.
-    for key in was.keys() - now.keys() if new.probe.barred and new.status == "valid" else ():
-        if any(why in (new.finding(key).reason or "") for why in new.probe.barred.values()):
+    for key in was.keys() - now.keys() if new.status == "valid" else ():
+        if any(why in (new.finding(key).reason or "") for why in _crashes(new)):
             yield key, was[key], "unknown"
+
+
+def _crashes(entry: Entry) -> list[str]:
+    once = (r.reason or "" for r in entry.probe.records.values() if r.outcome == "crashed")
+    return [*entry.probe.barred.values(), *once]

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from clinfo_plus.errors import Error
+from clinfo_plus.errors import Error, StaleProfileError
 from clinfo_plus.formats import builds, prometheus
 from clinfo_plus.profile import document, files, query
 from clinfo_plus.profile.model import Survey
@@ -14,6 +14,16 @@ from clinfo_plus.profile.store import Store
 _FOR_BUILDS = {
     form.__name__: form
     for form in (builds.sh, builds.make, builds.cmake, builds.header, builds.options)
+}
+# How each format begins. A file that begins otherwise is not ours to replace or remove.
+_SIGNATURES: dict[str, bytes | tuple[bytes, ...]] = {
+    "json": b'{\n  "schema": 1,\n  "generated_by": "clinfo-plus ',
+    "sh": (b"export CLINFO_PLUS_SIMD_", b"unset CLINFO_PLUS_SIMD_"),
+    "make": b"define clinfo_plus_newline\n",
+    "cmake": (b"set(CLINFO_PLUS_SIMD_", b"unset(CLINFO_PLUS_SIMD_"),
+    "header": b"#ifndef CLINFO_PLUS_H\n#define CLINFO_PLUS_H\n#define CLINFO_PLUS_",
+    "options": b"-DCLINFO_PLUS_",
+    "prometheus": b"# HELP clinfo_plus_profile_stale ",
 }
 
 
@@ -27,22 +37,33 @@ def render(name: str, survey: Survey, selector: str | None = None, *, stale: boo
     return json.dumps(document.from_survey(survey._replace(devices=devices)), indent=2) + "\n"
 
 
-def keep(exports: Mapping[str, str], store: Store, survey: Survey) -> Iterator[str]:
+def keep(exports: Mapping[str, str], store: Store, survey: Survey, stale: bool) -> Iterator[str]:
     """Bring each file up to date, and give what went wrong. One with nothing to say is removed."""
     for name, place in exports.items():
         path = store.path.parent / os.path.expanduser(place)
         try:
-            if store.owns(path):
+            if store.owns(path) or not _is_ours(name, path):
                 yield f"the {name} export would overwrite {path}; give it another name"
             else:
-                yield from _refresh(name, path, survey)
+                yield from _refresh(name, path, survey, stale)
         except OSError as error:
             yield f"cannot write the {name} export {path}: {error.strerror}"
 
 
-def _refresh(name: str, path: Path, survey: Survey) -> Iterator[str]:
+def _is_ours(name: str, path: Path) -> bool:
+    if not os.path.lexists(path):
+        return True
+    if path.is_symlink() or not path.is_file():
+        return False
+    with open(path, "rb") as file:
+        return file.read(100).startswith(_SIGNATURES[name])
+
+
+def _refresh(name: str, path: Path, survey: Survey, stale: bool) -> Iterator[str]:
     try:
-        content = render(name, survey).encode(errors="replace")
+        if stale and name in _FOR_BUILDS:
+            raise StaleProfileError("the profile is stale")
+        content = render(name, survey, stale=stale).encode(errors="replace")
     except Error as error:
         path.unlink(missing_ok=True)
         yield f"there is no {name} export: {error}"

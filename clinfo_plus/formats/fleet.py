@@ -1,11 +1,11 @@
 """The odd ones out among many profiles."""
 
-import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from clinfo_plus.formats.likeness import Difference, facts, model, same, tolerance
+from clinfo_plus.formats.comparison import Difference, facts, model, same
+from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.model import Survey
 
 # A set of devices is odd, and not just another kind of machine, if it is on one machine alone or
@@ -82,9 +82,7 @@ def _odd_members(members: list[_Member]) -> Iterator[Difference]:
 def _usual(key: str, values: list[Any]) -> Any:
     if key == "status" and "valid" in values:
         return "valid"
-    if tolerance(key) and None not in values:
-        return statistics.median_high(values)
-    if key == "memory.caches" and all(values):
-        return sorted(values, key=lambda caches: [c["bytes"] for c in caches])[len(values) // 2]
+    if key in VALUES and (order := VALUES[key].kind.order) and None not in values:
+        return sorted(values, key=order)[len(values) // 2]
     commonest = Counter(map(repr, values)).most_common(1)[0][0]
     return next(value for value in values if repr(value) == commonest)

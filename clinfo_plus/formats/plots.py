@@ -1,25 +1,26 @@
-"""Curves as SVG. This is the only user of matplotlib, which is optional."""
+"""Plots as SVG. This is the only user of matplotlib, which is optional."""
 
 import io
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from clinfo_plus.formats.curves import Curve
-from clinfo_plus.formats.text import printable, size_of
+from clinfo_plus.formats.text import printable
+from clinfo_plus.profile.declaration import Plot
+from clinfo_plus.profile.kinds import size_of
 
 _INK = "#1f6fb2"
 
 
-def svg(curve: Curve) -> bytes:
+def svg(plot: Plot) -> bytes:
     figure = Figure(figsize=(4.8, 2.9), layout="constrained")
     axes = figure.subplots()
-    if not curve.places:
-        labels = [printable(label).replace("$", r"\$") for label in curve.labels]
-        axes.bar(range(len(labels)), curve.values, color=_INK, tick_label=labels)
+    if not plot.places:
+        labels = [printable(label).replace("$", r"\$") for label in plot.labels]
+        axes.bar(range(len(labels)), plot.values, color=_INK, tick_label=labels)
         axes.tick_params("x", labelsize=7.5 if len(labels) > 9 else 9)
-    elif curve.places[0]:
-        axes.loglog(curve.places, curve.values, ".-", color=_INK)
+    elif plot.places[0]:
+        axes.loglog(plot.places, plot.values, ".-", color=_INK)
         axes.set_xscale("log", base=2)
         axes.set_xticks([4096 << power for power in range(0, 16, 3)])
         axes.xaxis.set_major_formatter(FuncFormatter(lambda size, _: size_of(size)))
@@ -28,8 +29,8 @@ def svg(curve: Curve) -> bytes:
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.tick_params(which="both", labelsize=9)
     else:
-        axes.plot(curve.places, curve.values, ".", color=_INK)
-    axes.set(xlabel=curve.across, ylabel=curve.unit)
+        axes.plot(plot.places, plot.values, ".", color=_INK)
+    axes.set(xlabel=plot.across, ylabel=plot.unit)
     axes.spines[["top", "right"]].set_visible(False)
     drawn = io.BytesIO()
     figure.savefig(drawn, format="svg", metadata={"Date": None, "Creator": None})

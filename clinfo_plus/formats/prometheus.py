@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.model import Entry, Survey
 
 # Prometheus wants times in seconds.
@@ -38,7 +38,8 @@ def _escape(text: str) -> str:
 
 
 def _samples(survey: Survey, devices: Sequence[Entry], stale: bool) -> Iterator[_Sample]:
-    yield _Sample("profile_stale", "Whether the profile no longer fits the machine.", {}, stale)
+    changed = stale or any(entry.probe.stale for entry in devices)
+    yield _Sample("profile_stale", "Whether the profile no longer fits the machine.", {}, changed)
     with contextlib.suppress(ValueError):
         written = calendar.timegm(time.strptime(survey.probed_at or "", "%Y-%m-%dT%H:%M:%SZ"))
         yield _Sample("profile_timestamp_seconds", "When the profile was written.", {}, written)
@@ -60,7 +61,7 @@ def _gauges(name: str, meaning: str, labels: dict[str, Any], value: Any) -> Iter
         for index, item in enumerate(value):
             yield from _gauges(name, meaning, labels | {"index": index}, item)
     elif isinstance(value, dict):
-        for part in VALUES[name].kind.schema["items"]["required"]:
+        for part in VALUES[name].kind.columns:
             yield from _gauges(f"{name}.{part}", meaning, labels, value[part])
     elif isinstance(value, str):
         yield _Sample(name, meaning, labels | {"value": value}, 1)

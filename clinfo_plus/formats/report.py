@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from clinfo_plus.formats import curves, evidence
-from clinfo_plus.formats.text import printable, spell
-from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.formats import evidence
+from clinfo_plus.formats.text import printable
+from clinfo_plus.profile.declaration import Plot
+from clinfo_plus.profile.kinds import spell
 from clinfo_plus.profile.model import Entry, Survey
 from clinfo_plus.profile.store import Samples
 
-Plotter = Callable[[curves.Curve], bytes]
+Plotter = Callable[[Plot], bytes]
 
 _HEADLINES = {
     "simd.group_size": "SIMD width",
@@ -58,16 +59,12 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return '<div class="scroll"><table><tr>' + "</tr>\n<tr>".join(lines) + "</tr></table></div>"
 
 
-def _amount(entry: Entry, key: str) -> str:
-    unit = VALUES[key].unit if entry.value(key) is not None else ""
-    return f"{evidence.worded(entry.finding(key))} {unit}".strip()
-
-
 def _device(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> Iterator[str]:
     yield "<section>" + _tag("h2", f"{entry.id}: {entry.name}")
     if entry.status == "valid" and not entry.probe.stale:
         checks = entry.selftest.checks if entry.selftest else "no"
-        yield _tag("p", f"{entry.platform}. Valid after a {entry.depth} probe and {checks} checks.")
+        depth = entry.depth or "partial"
+        yield _tag("p", f"{entry.platform}. Valid after a {depth} probe and {checks} checks.")
         yield from _values(entry, samples, plot)
     else:
         state = "stale" if entry.probe.stale else entry.status
@@ -79,17 +76,17 @@ def _values(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> I
     yield "<dl>"
     for key, label in _HEADLINES.items():
         if key in entry.findings:
-            amount = _amount(entry, key).removesuffix(" work-items")
+            amount = evidence.with_unit(key, entry.finding(key)).removesuffix(" work-items")
             yield f"<div>{_tag('dt', label)}{_tag('dd', amount)}</div>"
     yield "</dl>" + _tag("h3", "Where measurement and claim differ")
     disputes = [
-        (key, evidence.worded(found), spell(found.details["reported"]), found.reason or "")
+        (key, evidence.worded(key, found), spell(found.claim), found.reason or "")
         for key, found in entry.findings.items()
         if found.disputed
     ]
     headings = "Key", "Measured", "The driver says", "Note"
     yield _table(headings, disputes) if disputes else _tag("p", "Nowhere.")
-    drawn = [curve for key in _PLOTTED for curve in curves.behind(key, samples)]
+    drawn = [curve for key in _PLOTTED for curve in evidence.plots(key, samples)]
     if plot and drawn:
         yield _tag("h3", "Samples") + '<div class="plots">'
         for curve in drawn:
@@ -97,6 +94,8 @@ def _values(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> I
             image = f'<img alt="{curve.unit} by {curve.across}" src="{source}">'
             yield f"<figure>{_tag('figcaption', curve.title)}{image}</figure>"
         yield "</div>"
-    rows = [(key, _amount(entry, key), evidence.in_brief(f)) for key, f in entry.findings.items()]
+    rows = [
+        (key, evidence.with_unit(key, f), evidence.in_brief(f)) for key, f in entry.findings.items()
+    ]
     yield "<details><summary>Every value</summary>"
     yield _table(("Key", "Value", "Evidence"), rows) + "</details>"

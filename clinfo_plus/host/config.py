@@ -29,7 +29,9 @@ def sources(argument: str | None) -> list[Path]:
     if named := paths.named_config(argument):
         return [named]
     drop_ins = sorted((paths.SYSTEM_CONFIG.parent / "conf.d").glob("[!.]*.yaml"))
-    return [p for p in (paths.SYSTEM_CONFIG, *drop_ins, paths.user_config()) if os.path.exists(p)]
+    return [
+        p for p in (paths.SYSTEM_CONFIG, *drop_ins, paths.user_config()) if p and os.path.exists(p)
+    ]
 
 
 def load(argument: str | None) -> Config:

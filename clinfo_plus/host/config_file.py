@@ -7,31 +7,32 @@ from typing import Any, NoReturn
 
 from clinfo_plus.errors import InputError, did_you_mean
 from clinfo_plus.profile import files, layout, yaml_reader
-from clinfo_plus.profile.fields import VALUES
 from clinfo_plus.profile.kinds import COUNT, Kind
 from clinfo_plus.profile.yaml_reader import KeyPath
 
-_TIME = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+) *(|s|secs?|seconds?|m|mins?|minutes?|h|hours?)")
-_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600}
-_LONGEST = 7 * 24 * 3600
+_TIME = re.compile(
+    r"([0-9]+\.?[0-9]*|\.[0-9]+) *(|s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)"
+)
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
+_LONGEST = _SECONDS["w"]
 
 
 def read(path: Path) -> dict[str, Any]:
     """The settings that `path` gives. A setting with no value gives none."""
-    sources: dict[KeyPath, yaml_reader.Source] = {}
+    lines: dict[KeyPath, int] = {}
     try:
-        data = yaml_reader.load(files.read(path), sources)
+        data = yaml_reader.load(files.read(path), lines)
     except OSError as error:
         raise InputError(f"cannot read the configuration {path}: {error.strerror}.") from None
     except ValueError as error:
         raise InputError(f"{path}: {error}.") from None
-    return _File(path, sources).settings(data)
+    return _File(path, lines).settings(data)
 
 
 class _File:
-    def __init__(self, path: Path, sources: dict[KeyPath, yaml_reader.Source]) -> None:
+    def __init__(self, path: Path, lines: dict[KeyPath, int]) -> None:
         self._path = path
-        self._sources = sources
+        self._lines = lines
 
     def settings(self, data: Any) -> dict[str, Any]:
         readers: dict[str, Callable[[Any, KeyPath], Any]] = {
@@ -55,9 +56,9 @@ class _File:
         return self._each({} if data is None else data, (), setting)
 
     def _refuse(self, at: KeyPath, problem: str) -> NoReturn:
-        while at and at not in self._sources:
+        while at and at not in self._lines:
             at = at[:-1]
-        raise InputError(f"{self._path}: line {self._sources[at].line if at else 1}: {problem}")
+        raise InputError(f"{self._path}: line {self._lines.get(at, 1)}: {problem}")
 
     def _expected(self, at: KeyPath, description: str, value: Any) -> NoReturn:
         name = ".".join(map(str, at)) or "the file"
@@ -77,11 +78,9 @@ class _File:
         return {key: read(value, (*at, key)) for key, value in data.items() if value is not None}
 
     def _text(self, value: Any, at: KeyPath) -> str:
-        """A scalar as it was typed: 0123 and yes are not 123 and True to a driver."""
-        if isinstance(value, list | dict) or value is None or "\0" in str(value):
+        if not isinstance(value, str) or "\0" in value:
             self._expected(at, "one value", value)
-        typed = self._sources[at].text if at in self._sources else None
-        return str(value) if typed is None else typed
+        return value
 
     def _word(self, text: str, at: KeyPath, words: tuple[str, ...]) -> str:
         if text.lower() not in words:
@@ -92,7 +91,7 @@ class _File:
         match = _TIME.fullmatch(self._text(value, at).strip().lower())
         seconds = float(match[1]) * _SECONDS[match[2][:1]] if match else 0
         if not 0 < seconds <= _LONGEST:
-            self._expected(at, "a time above 0 and up to a week, such as 90, 30s or 2m", value)
+            self._expected(at, "a time above 0 and up to a week, such as 90, 30s, 2m or 1d", value)
         return seconds
 
     def _variable(self, value: Any, at: KeyPath) -> str:
@@ -115,16 +114,17 @@ class _File:
         return self._typed(value, at, COUNT)
 
     def _typed(self, value: Any, at: KeyPath, kind: Kind) -> Any:
-        unquoted = yaml_reader.plain_scalar(value.strip()) if isinstance(value, str) else value
-        for reading in (value, unquoted, [unquoted]):
+        if kind.choices:
+            return self._word(self._text(value, at), at, tuple(kind.choices))
+        for reading in (value, _parsed(value), [_parsed(value)]):
             if kind.accepts(reading):
                 return reading
-        if words := kind.schema.get("enum"):
-            return self._word(self._text(value, at), at, tuple(words))
         return self._expected(at, kind.description, value)
 
     def _overrides(self, data: Any, at: KeyPath) -> dict[str, Any]:
         """One device's values, under dotted keys or nested as they are in the profile."""
+        from clinfo_plus.profile.catalog import VALUES
+
         found: dict[str, Any] = {}
         for name, value in self._each(data, at, lambda value, _: value).items():
             inner = (*at, name)
@@ -136,3 +136,12 @@ class _File:
             else:
                 self._refuse(inner, f"there is no key {key!r}. {did_you_mean(key, VALUES)}")
         return found
+
+
+def _parsed(value: Any) -> Any:
+    """The value with each number and flag in it read as one, whether or not it was quoted."""
+    if isinstance(value, dict):
+        return {key: _parsed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_parsed, value)]
+    return value and yaml_reader.plain_scalar(value.strip())

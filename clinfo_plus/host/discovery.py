@@ -17,17 +17,19 @@ OTHER_VENDORS = (
     "/usr/etc/OpenCL/vendors",
     "/run/opengl-driver/etc/OpenCL/vendors",
 )
+# Variables that make a loader look elsewhere instead.
+REDIRECTIONS = ("OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH")
 _LONGEST_NAME = 4096
 
 
 class Registration(NamedTuple):
-    """A driver that is registered. With a `problem`, the loaders pass it over in silence."""
+    """A driver that is registered. With a `problem`, the loaders silently ignore it."""
 
     library: str
     registered_in: str
     path: str | None = None
     problem: str | None = None
-    mend: str | None = None
+    fix: str | None = None
 
 
 def registries(environment: Mapping[str, str]) -> list[str]:
@@ -100,8 +102,8 @@ def _content(icd: Path) -> bytes | None:
 
 
 def _from_icd(icd: Path, search: list[str]) -> Registration:
-    def broken(problem: str, mend: str) -> Registration:
-        return Registration(str(icd), str(icd), None, f"{icd} {problem}", mend)
+    def broken(problem: str, fix: str) -> Registration:
+        return Registration(str(icd), str(icd), None, f"{icd} {problem}", fix)
 
     content = _content(icd)
     if content is None:
@@ -118,7 +120,7 @@ def _from_icd(icd: Path, search: list[str]) -> Registration:
         flaw = "a byte order mark" if name[0] == "\ufeff" else "stray spaces or lines"
         flaw = "Windows line endings (CRLF)" if "\r" in name else flaw
         return broken(
-            f"has {flaw}, so loaders pass it over.",
+            f"has {flaw}, so loaders ignore it.",
             f"Run: echo {shlex.quote(clean)} | sudo tee {shlex.quote(str(icd))}",
         )
     return _from_name(name, str(icd), search)
@@ -132,5 +134,5 @@ def _from_name(name: str, origin: str, search: list[str]) -> Registration:
         name,
         origin,
         problem=f"{origin} names {name}, which is not installed.",
-        mend=f"Reinstall the driver, or {removal} if the driver is gone for good.",
+        fix=f"Reinstall the driver, or {removal} if the driver is gone for good.",
     )

@@ -20,7 +20,15 @@ _FAMILIES = (
         ("GPU_", "HSA_", "ROC_", "ROCR_", "HIP_VISIBLE_", "AMD_OCL_", "CUDA_VISIBLE_"),
     ),
 )
-_READ_BY_ALL = ("OPENCL_LAYER", "LD_PRELOAD", "LD_LIBRARY_PATH", "CLVK_")
+_LOADING = ("OPENCL_LAYER", "LD_PRELOAD", "LD_LIBRARY_PATH")
+_READ_BY_ALL = (*_LOADING, "CLVK_")
+# Variables that hide devices, and all that choose among them.
+HIDING = (
+    *(f"{prefix}_VISIBLE_DEVICES" for prefix in ("CUDA", "HIP", "ROCR")),
+    "GPU_DEVICE_ORDINAL",
+    "ZE_AFFINITY_MASK",
+)
+_SELECTING = (*HIDING, "NVIDIA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "RUSTICL_ENABLE", "LP_CL")
 
 
 def name_of(library: str) -> str:
@@ -30,8 +38,8 @@ def name_of(library: str) -> str:
     return next(known, file.removeprefix("lib").partition(".")[0])
 
 
-def relevant(library: str, environment: Mapping[str, str]) -> dict[str, str]:
-    """The variables that can change what the driver does. A stranger may read any family's."""
+def _read_by(library: str, environment: Mapping[str, str]) -> dict[str, str]:
+    """A driver that we do not know may read any family's variables."""
     own = [prefixes for name, _, prefixes in _FAMILIES if name == name_of(library)]
     prefixes = sum(own or [prefixes for _, _, prefixes in _FAMILIES], _READ_BY_ALL)
     return {
@@ -41,7 +49,16 @@ def relevant(library: str, environment: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def behaviour(library: str, environment: Mapping[str, str]) -> dict[str, str]:
+    """The variables that can change what the driver does with a device."""
+    return {k: v for k, v in _read_by(library, environment).items() if k not in _SELECTING}
+
+
+def selection(library: str, environment: Mapping[str, str]) -> dict[str, str]:
+    """The variables that only choose which devices the driver lists."""
+    return {k: v for k, v in _read_by(library, environment).items() if k in _SELECTING}
+
+
 def compiler_settings(library: str, environment: Mapping[str, str]) -> dict[str, str]:
     """The variables that can change the code which the driver makes of a kernel."""
-    settings = relevant(library, environment).items()
-    return {k: v for k, v in settings if not k.startswith(_READ_BY_ALL[:3]) and "VISIBLE" not in k}
+    return {k: v for k, v in behaviour(library, environment).items() if not k.startswith(_LOADING)}

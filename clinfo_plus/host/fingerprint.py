@@ -2,15 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from clinfo_plus.host import discovery, families, hardware, libraries, pocl
+from clinfo_plus.profile import legacy
 from clinfo_plus.profile.files import digest
 from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
-from clinfo_plus.version import PROBES
-
-# Under Mesa's GPU compilers, these releases measured a SIMD width of 1.
-_WITHOUT_CONTROLS = tuple(f"clinfo-plus 1.0.{patch}" for patch in range(3))
 
 
 def machine(registries: Iterable[str]) -> Machine:
@@ -29,28 +25,31 @@ def setup(library: str, environment: Mapping[str, str]) -> str:
     needs = []
     if families.name_of(library) == "pocl":
         needs = [pocl.has_linker(environment), pocl.has_usable_cache(environment)]
-    return digest(PROBES, families.relevant(library, environment), needs)
+    return digest(families.behaviour(library, environment), needs)
 
 
 def cache_key(library: str, environment: Mapping[str, str]) -> str:
     return digest(families.compiler_settings(library, environment))
 
 
-def view(here: Machine) -> str:
+def selection(library: str, environment: Mapping[str, str]) -> str | None:
+    """What makes this process see other devices than a plain one would, if anything does."""
+    closed = [node for node, usable in hardware.nodes().items() if not usable]
+    variables = families.selection(library, environment)
+    return digest(variables, closed) if variables or closed else None
+
+
+def view(library: str, environment: Mapping[str, str], here: Machine) -> str:
     """All that decides which devices a driver lists."""
-    return digest(here.host, here.identity, here.processor, here.hardware, hardware.nodes())
+    from clinfo_plus.host import trouble
 
-
-def same_software(driver: Driver, path: str | None, environment: Mapping[str, str]) -> bool:
-    """Whether a recorded driver is still the same program, set up in the same way."""
-    return (
-        driver.path == path
-        and driver.setup == setup(driver.library, environment)
-        and not libraries.changed(driver.files)
+    return digest(
+        (here.host, here.identity, here.processor, here.hardware, hardware.nodes()),
+        (selection(library, environment), trouble.memory_limits()),
     )
 
 
-def device(entry: Entry, driver: Driver, here: Machine, overrides: Mapping[str, Any]) -> str:
+def device(entry: Entry, driver: Driver, here: Machine) -> str:
     """All besides the driver's libraries that one device's findings depend on."""
     silicon: object = here.processor
     if entry.type != "cpu":
@@ -58,8 +57,13 @@ def device(entry: Entry, driver: Driver, here: Machine, overrides: Mapping[str, 
     return digest(
         (here.host, here.identity, silicon),
         (driver.setup, driver.files.get(driver.path or ""), entry.driver_version),
-        (entry.name, entry.pci_address, entry.uuid, entry.reported.get("compute_units")),
-        sorted(overrides.items()),
+        (
+            entry.name,
+            entry.type,
+            entry.pci_address,
+            entry.uuid,
+            entry.reported.get("compute_units"),
+        ),
     )
 
 
@@ -83,16 +87,9 @@ def staleness(survey: Survey) -> str | None:
     for driver in survey.drivers:
         if library := libraries.changed(driver.files):
             return f"{library} has changed"
-    if survey.generated_by in _WITHOUT_CONTROLS:
-        for entry in filter(_has_false_width, survey.devices):
-            return f"{survey.generated_by} measured {entry.id} wrongly"
+    for entry in legacy.false_widths(survey):
+        return f"{survey.generated_by} measured {entry.id} wrongly"
     return None
-
-
-def _has_false_width(entry: Entry) -> bool:
-    width = entry.finding("simd.group_size")
-    denied = entry.type != "cpu" or width.details.get("divergence") not in (None, 1, "unclear")
-    return width.value == 1 and width.source == "measured" and denied
 
 
 def _closed_to_us(place: str) -> bool:

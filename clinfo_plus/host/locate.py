@@ -29,15 +29,27 @@ def locate(argument: str | os.PathLike[str] | None, *, judge_named: bool = False
     """
     if named := paths.named_profile(argument):
         return _open(Store(named), judge=judge_named)
-    found = None
-    for path in (paths.user_profile(), paths.SYSTEM_PROFILE):
-        if os.path.exists(path):
-            found = _open(Store(path), judge=True)
-            if not found.stale:
-                break
+    own = paths.user_profile()
+    found = (
+        _open(Store(own, in_our_directory=True), judge=True)
+        if own and os.path.exists(own)
+        else None
+    )
+    if found and not (found.stale or found.survey.machine.narrowed_by):
+        return found
+    if os.path.exists(paths.SYSTEM_PROFILE):
+        shared = system()
+        # A probe that could see no GPU must not hide one that the system's profile has.
+        has_gpu = not shared.stale and any(entry.type == "gpu" for entry in shared.survey.devices)
+        if not found or found.stale or has_gpu:
+            return shared
     if found is None:
         raise NoProfileError("there is no profile yet. Run `clinfo-plus probe` to make one.")
     return found
+
+
+def system() -> Located:
+    return _open(Store(paths.SYSTEM_PROFILE, in_our_directory=True), judge=True)
 
 
 def _open(store: Store, *, judge: bool) -> Located:

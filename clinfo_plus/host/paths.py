@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from clinfo_plus.errors import InputError
+from clinfo_plus.profile import files
 
 # Constants, because Debian 12's platformdirs knows no system state directory and follows XDG_*.
 SYSTEM_CONFIG = Path("/etc/clinfo-plus/config.yaml")
@@ -12,17 +13,24 @@ SYSTEM_CACHE = Path("/var/cache/clinfo-plus")
 INHIBIT = Path("/run/clinfo-plus/inhibit")
 
 
-def user_config() -> Path:
-    import platformdirs
-
-    return platformdirs.user_config_path("clinfo-plus") / "config.yaml"
+def user_config() -> Path | None:
+    return _users("config", "config.yaml")
 
 
-def user_profile() -> Path:
+def user_profile() -> Path | None:
     """Under the host's name, because clusters share homes."""
+    return _users("state", os.uname().nodename, "profile.yaml")
+
+
+def _users(kind: str, *names: str) -> Path | None:
+    """None for an account with no home, as in a container that runs under any user id."""
     import platformdirs
 
-    return platformdirs.user_state_path("clinfo-plus") / os.uname().nodename / "profile.yaml"
+    try:
+        directory: Path = getattr(platformdirs, f"user_{kind}_path")("clinfo-plus")
+    except RuntimeError:
+        return None
+    return directory.joinpath(*names) if directory.is_absolute() else None
 
 
 def named_profile(argument: str | os.PathLike[str] | None) -> Path | None:
@@ -38,6 +46,6 @@ def _named(argument: str | os.PathLike[str] | None, variable: str) -> Path | Non
         raise InputError("a file's name is empty. Name a file, or leave the option out.")
     name = argument or os.environ.get(variable)
     # Links are followed, so that a write replaces the file and its companions are beside it.
-    if name and os.path.islink(name) and os.path.isfile(name):
+    if name and os.path.islink(name) and os.path.isfile(name) and not files.is_stream(name):
         name = os.path.realpath(name)
     return Path(os.path.expanduser(name)) if name else None

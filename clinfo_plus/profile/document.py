@@ -1,24 +1,27 @@
 """Between records and the plain data that YAML and JSON hold, checking it on the way in."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 from clinfo_plus.profile import layout
-from clinfo_plus.profile.fields import VALUES, Field
+from clinfo_plus.profile.kinds import Field
 from clinfo_plus.profile.model import (
     Driver,
     Entry,
     Finding,
     Machine,
-    Progress,
+    Record,
     SelftestSummary,
+    State,
     Survey,
 )
 from clinfo_plus.version import SCHEMA
 
 Document = dict[str, Any]
+Item = TypeVar("Item")
 _ABSENT = object()
+_EVIDENCE_KEYS = {field.key for field in layout.EVIDENCE}
 
 
 class MalformedError(ValueError):
@@ -33,12 +36,14 @@ def from_survey(survey: Survey) -> Document:
     return {
         **_write(survey, layout.HEAD),
         "devices": [from_entry(entry) for entry in survey.devices],
-        "drivers": [_write(driver, layout.DRIVER) for driver in survey.drivers],
-        "machine": _write(survey.machine, layout.MACHINE),
+        "drivers": [_write(d, layout.DRIVER, only_if_set=["crashed"]) for d in survey.drivers],
+        "machine": _write(survey.machine, layout.MACHINE, only_if_set=["narrowed_by"]),
     }
 
 
 def from_entry(entry: Entry) -> Document:
+    from clinfo_plus.profile.catalog import VALUES
+
     document = {**_write(entry, layout.IDENTITY), "reported": dict(entry.reported)}
     findings = {key: entry.findings[key] for key in VALUES if key in entry.findings}
     for key, finding in findings.items():
@@ -49,18 +54,26 @@ def from_entry(entry: Entry) -> Document:
         section[name] = finding.value
     document["selftest"] = _write(entry.selftest, layout.SELFTEST) if entry.selftest else None
     document["evidence"] = {key: evidence_of(finding) for key, finding in findings.items()}
-    progress = _write(entry.probe, layout.PROGRESS)
-    document["probe"] = {name: value for name, value in progress.items() if value}
+    records = {name: _set(_write(r, layout.RECORD)) for name, r in entry.probe.records.items()}
+    document["probe"] = _set({**_write(entry.probe, layout.STATE), "records": records})
     return document
 
 
 def evidence_of(finding: Finding) -> Document:
-    fixed = {name: value for name, value in _write(finding, layout.EVIDENCE).items() if value}
-    return {**fixed, **finding.details}
+    fixed = _set({f.key: getattr(finding, f.key) for f in layout.EVIDENCE if f.key != "reported"})
+    claim = {} if finding.claim is None else {"reported": finding.claim}
+    return {**fixed, **claim, **finding.details}
+
+
+def to_finding(value: Any, evidence: Any, where: str = "") -> Finding:
+    fixed = _read(evidence, layout.EVIDENCE, where)
+    details = {name: detail for name, detail in evidence.items() if name not in _EVIDENCE_KEYS}
+    claim = fixed.pop("reported", None)
+    return Finding(value, **fixed, details=details, claim=claim)
 
 
 def to_survey(document: Any, *, ours: bool = False) -> Survey:
-    """A document that is `ours`, as we wrote it, has each device's findings read only if used."""
+    """A document that is `ours`, as this release wrote it, needs neither checks nor the catalog."""
     head = _read(document, layout.HEAD[:1], "")
     if head["schema"] > SCHEMA:
         raise NewerSchemaError(f"it has schema {head['schema']}, and this release reads {SCHEMA}")
@@ -86,30 +99,61 @@ def to_entry(document: Any, where: str = "", ours: bool = False) -> Entry:
         for name, fields in layout.SECTIONS.items()
         if document.get(name) is not None
     }
+    state = sections.get("probe", {})
+    if "probe" in sections and (records := document["probe"].get("records")):
+        at = f"{where}probe.records."
+        state["records"] = _collect(
+            _mapping(records, at), functools.partial(_record, records, at), ours
+        )
+    findings: Mapping[str, Finding]
+    if ours:
+        evidence = document["evidence"]
+        findings = _Deferred(
+            evidence, lambda key: to_finding(_dig(document, key, ""), evidence[key])
+        )
+    else:
+        findings = _findings(document, where)
     return Entry(
         **identity,
         reported=sections.get("reported", {}),
-        findings=(_Deferred if ours else _findings)(document, where),
+        findings=findings,
         selftest=SelftestSummary(**sections["selftest"]) if "selftest" in sections else None,
-        probe=Progress(**sections.get("probe", {})),
+        probe=State(**state),
     )
 
 
-class _Deferred(Mapping[str, Finding]):
-    def __init__(self, document: Document, where: str) -> None:
-        self._read = functools.cache(lambda: _findings(document, where))
+def _record(records: Document, where: str, name: str) -> Record:
+    return Record(**_read(records[name], layout.RECORD, f"{where}{name}."))
 
-    def __getitem__(self, key: str) -> Finding:
-        return self._read()[key]
+
+def _collect(keys: Document, read: Callable[[str], Item], ours: bool) -> Mapping[str, Item]:
+    return _Deferred(keys, read) if ours else {key: read(key) for key in keys}
+
+
+class _Deferred(Mapping[str, Item]):
+    """A mapping whose items are read when they are first used."""
+
+    def __init__(self, keys: Document, read: Callable[[str], Item]) -> None:
+        self._keys, self._read = keys, functools.cache(read)
+
+    def __getitem__(self, key: str) -> Item:
+        if key not in self._keys:
+            raise KeyError(key)
+        return self._read(key)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._read())
+        return iter(self._keys)
 
     def __len__(self) -> int:
-        return len(self._read())
+        return len(self._keys)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
 
 
 def _findings(document: Document, where: str) -> dict[str, Finding]:
+    from clinfo_plus.profile.catalog import VALUES
+
     all_evidence = _mapping(document.get("evidence") or {}, f"{where}evidence.")
     findings = {}
     for key, field in VALUES.items():
@@ -121,9 +165,7 @@ def _findings(document: Document, where: str) -> dict[str, Finding]:
         _check(value, field, where)
         # A value that someone wrote in by hand, without evidence, is a claim like any other.
         evidence = all_evidence.get(key) or {"source": "override"}
-        fixed = _read(evidence, layout.EVIDENCE, f"{where}evidence.{key}.")
-        details = {name: detail for name, detail in evidence.items() if name not in Finding._fields}
-        findings[key] = Finding(value, **fixed, details=details)
+        findings[key] = to_finding(value, evidence, f"{where}evidence.{key}.")
     return findings
 
 
@@ -171,6 +213,10 @@ def _check(value: Any, field: Field, where: str) -> None:
         )
 
 
-def _write(record: Any, fields: Iterable[Field]) -> Document:
+def _write(record: Any, fields: Iterable[Field], only_if_set: Iterable[str] = ()) -> Document:
     values = {field.key: getattr(record, field.key) for field in fields}
-    return {key: dict(v) if isinstance(v, Mapping) else v for key, v in values.items()}
+    return {key: value for key, value in values.items() if value or key not in only_if_set}
+
+
+def _set(values: Document) -> Document:
+    return {key: value for key, value in values.items() if value}

@@ -73,3 +73,11 @@ def digest(*parts: object) -> str:
     for part in parts:
         state.update(part if isinstance(part, bytes) else repr(part).encode())
     return state.hexdigest()
+
+
+def is_stream(path: str | os.PathLike[str]) -> bool:
+    """Whether a name, such as /dev/stdout, stands for whatever a descriptor leads to."""
+    absolute = os.path.abspath(path)
+    return absolute.startswith(("/dev/std", "/dev/fd/")) or (
+        absolute.startswith("/proc/") and "/fd/" in absolute
+    )

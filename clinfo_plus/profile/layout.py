@@ -1,7 +1,17 @@
-"""The fields round the measured values: the profile's head, drivers, devices and evidence."""
+"""The fields around the measured values: the profile's head, drivers, devices and evidence."""
 
-from clinfo_plus.profile.fields import Field
-from clinfo_plus.profile.kinds import COUNT, FLAG, SIZE, TEXT, TEXT_BY_NAME, TEXTS, choice
+from clinfo_plus.profile.kinds import (
+    ANYTHING,
+    COUNT,
+    FLAG,
+    SIZE,
+    TEXT,
+    TEXT_BY_NAME,
+    TEXTS,
+    Field,
+    choice,
+    mapping_of,
+)
 
 DEVICE_TYPES = ("gpu", "cpu", "accelerator", "custom")
 DEPTHS = ("quick", "full")
@@ -25,6 +35,7 @@ MACHINE = (
     Field("processor", TEXT, "The CPU's model and count."),
     Field("hardware", TEXT_BY_NAME, "GPUs and accelerators by address, with their kernel drivers."),
     Field("registries", TEXT_BY_NAME, "Each place searched for drivers, with a digest of it."),
+    Field("narrowed_by", TEXT, "What may have hidden a GPU from the probe, if it found none."),
 )
 
 DRIVER = (
@@ -34,9 +45,10 @@ DRIVER = (
     Field("path", TEXT, "The file that the library's name led to."),
     Field("registered_in", TEXT, "The .icd file or variable that names it."),
     Field("files", TEXT_BY_NAME, "The size and time of its libraries."),
-    Field("setup", TEXT, "A digest of its environment and of the probes' version."),
-    Field("view", TEXT, "A digest of the hardware and device nodes that it could see."),
-    Field("retry", FLAG, "Whether its fault may pass, so that the next probe tries again."),
+    Field("setup", TEXT, "A digest of the variables that change how it behaves."),
+    Field("view", TEXT, "A digest of all that decides which devices it lists."),
+    Field("retry", FLAG, "Whether the next probe tries it again."),
+    Field("crashed", FLAG, "Whether it crashed or hung while it listed its devices."),
 )
 
 IDENTITY = (
@@ -89,17 +101,47 @@ EVIDENCE = (
     ),
     Field("method", TEXT, "The experiment that decided."),
     Field("reason", TEXT, "What explains a null or a disagreement."),
+    Field("reported", ANYTHING, "What the driver claims."),
+    Field("clock", choice("device", "host"), "Whose clock timed it."),
+    Field("busy", FLAG, "Whether other work disturbed the device meanwhile."),
+    Field("tied", TEXTS, "The settings that were about as fast as the best."),
+    Field("replaced", mapping_of("a mapping", ANYTHING), "The finding that an override replaces."),
 )
 
-PROGRESS = (
-    Field("fingerprint", TEXT, "A digest of all that the findings depend on."),
-    Field("stale", FLAG, "Whether the device or its driver has changed since the findings."),
+OUTCOMES = ("done", "busy", "postponed", "error", "crashed", "barred", "wrong")
+RECORD = (
+    Field("version", COUNT, "The probe's version.", required=True),
+    Field("inputs", TEXT, "A digest of the values that it used.", required=True),
+    Field(
+        "outcome",
+        choice(*OUTCOMES),
+        "How it ended. Only --force repeats a probe that is barred or got wrong data. One that is "
+        "done is repeated when its version or inputs change, and any other by the next probe.",
+        required=True,
+    ),
+    Field("checksum", TEXT, "A digest of its values, by which an edit is noticed."),
+    Field("reason", TEXT, "Why it is not done."),
+    Field("checks", COUNT, "How many checks of the self-test passed in it."),
+    Field("avoid", TEXT_BY_NAME, "Kernels and feature tests that must not run again, and why."),
+)
+
+STATE = (
+    Field("fingerprint", TEXT, "A digest of the device, its driver and the machine."),
+    Field("stale", FLAG, "Whether the device or its driver has changed since it was probed."),
     Field("once_valid", FLAG, "Whether the device was valid before, if it is not now."),
-    Field("retry", TEXT, "A passing fault, for which the next probe tries the device again."),
-    Field("redo", TEXTS, "Steps that met a busy device, which a later probe repeats."),
-    Field("barred", TEXT_BY_NAME, "Steps that killed their process or the machine, and how."),
+    Field("selection", TEXT, "A digest of the variables that chose which devices were listed."),
+    Field("tested_overrides", TEXT_BY_NAME, "By probe, a digest of the overrides last tested."),
     Field("rejected_overrides", TEXT_BY_NAME, "Overrides that failed the self-test, and why."),
+    Field("retry", TEXT, "A transient fault, for which the next probe tries the device again."),
+    Field("redo", TEXTS, "The probes that will be repeated."),
+    Field("barred", TEXT_BY_NAME, "The probes that only --force repeats, and why."),
 )
 
 # A device's sections other than its topics, by their keys.
-SECTIONS = {"reported": REPORTED, "selftest": SELFTEST, "probe": PROGRESS}
+SECTIONS = {"reported": REPORTED, "selftest": SELFTEST, "probe": STATE}
+
+# The keys that `get` takes besides the measured values.
+KEYS = {
+    **{field.key: field for field in IDENTITY},
+    **{f"{name}.{f.key}": f for name in SECTIONS if name != "probe" for f in SECTIONS[name]},
+}

@@ -1,16 +1,15 @@
-"""The records that a profile is made of. `layout` and `fields` say what each field means.
+"""The records that a profile is made of. `layout` and the probes say what each field means.
 
 They are named tuples because importing dataclasses would cost `get` a quarter of its time.
 """
 
 import time
-from collections.abc import Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from clinfo_plus.version import SCHEMA, VERSION
 
-EMPTY: Mapping[Any, Any] = MappingProxyType({})
+EMPTY: Mapping[Any, Any] = {}  # a default, which nothing may change
 
 
 class Finding(NamedTuple):
@@ -20,21 +19,26 @@ class Finding(NamedTuple):
     source: str
     method: str | None = None
     reason: str | None = None
-    details: Mapping[str, Any] = EMPTY
+    details: Mapping[str, Any] = EMPTY  # for people; no code decides by them
+    claim: Any = None  # what the driver says
+    clock: str | None = None  # if it rests on timings, whose clock: device or host
+    busy: bool = False  # whether other work disturbed the device meanwhile
+    tied: Sequence[str] = ()  # the settings that were about as fast as the best, if several were
+    replaced: Mapping[str, Any] | None = None  # for an override, the measured value and evidence
 
     @classmethod
     def measured(
         cls, value: Any, method: str, reason: str | None = None, **details: Any
     ) -> "Finding":
-        return cls(value, "measured", method, reason, details)
+        return cls(value, "measured", method, reason).noting(**details)
 
     @classmethod
     def reported(cls, value: Any, reason: str | None = None) -> "Finding":
         return cls(value, "reported", reason=reason)
 
     @classmethod
-    def unknown(cls, reason: str, **details: Any) -> "Finding":
-        return cls(None, "unknown", reason=reason, details=details)
+    def unknown(cls, reason: str) -> "Finding":
+        return cls(None, "unknown", reason=reason)
 
     @property
     def known(self) -> bool:
@@ -44,9 +48,8 @@ class Finding(NamedTuple):
     @property
     def disputed(self) -> bool:
         """Whether the driver claimed something other than what was found."""
-        claim = self.details.get("reported")
-        among = isinstance(claim, list) and self.value in claim
-        return claim is not None and self.known and claim != self.value and not among
+        among = isinstance(self.claim, list) and self.value in self.claim
+        return self.claim is not None and self.known and self.claim != self.value and not among
 
     def noting(self, **details: Any) -> "Finding":
         """This finding with more evidence; details that are None are left out."""
@@ -76,16 +79,32 @@ class SelftestSummary(NamedTuple):
     at: str | None = None
 
 
-class Progress(NamedTuple):
-    """What the next probe needs to know about the last one."""
+class Record(NamedTuple):
+    """How one probe last went on one device."""
+
+    version: int
+    inputs: str
+    outcome: str
+    checksum: str = ""
+    reason: str | None = None
+    checks: int = 0
+    avoid: Mapping[str, str] = EMPTY
+
+
+class State(NamedTuple):
+    """What the next probe of a device needs to know about the last one."""
 
     fingerprint: str | None = None
     stale: bool = False
     once_valid: bool = False
+    selection: str | None = None
+    records: Mapping[str, Record] = EMPTY
+    tested_overrides: Mapping[str, str] = EMPTY
+    rejected_overrides: Mapping[str, str] = EMPTY
+    # These three only sum up the records, for programs that read them.
     retry: str | None = None
     redo: Sequence[str] = ()
     barred: Mapping[str, str] = EMPTY
-    rejected_overrides: Mapping[str, str] = EMPTY
 
 
 class Entry(NamedTuple):
@@ -107,7 +126,7 @@ class Entry(NamedTuple):
     reported: Mapping[str, Any] = EMPTY
     findings: Findings = EMPTY
     selftest: SelftestSummary | None = None
-    probe: Progress = Progress()
+    probe: State = State()
 
     def finding(self, key: str) -> Finding:
         return self.findings.get(key, NOT_PROBED)
@@ -118,7 +137,10 @@ class Entry(NamedTuple):
     def with_findings(self, findings: Findings) -> "Entry":
         return self._replace(findings={**self.findings, **findings})
 
-    def with_progress(self, **changes: Any) -> "Entry":
+    def without_findings(self, keys: Collection[str]) -> "Entry":
+        return self._replace(findings={k: f for k, f in self.findings.items() if k not in keys})
+
+    def with_state(self, **changes: Any) -> "Entry":
         return self._replace(probe=self.probe._replace(**changes))
 
 
@@ -132,6 +154,7 @@ class Driver(NamedTuple):
     setup: str | None = None
     view: str | None = None
     retry: bool = False
+    crashed: bool = False
 
 
 class Machine(NamedTuple):
@@ -140,6 +163,7 @@ class Machine(NamedTuple):
     processor: str | None = None
     hardware: Mapping[str, str] = EMPTY
     registries: Mapping[str, str] = EMPTY
+    narrowed_by: str | None = None
 
 
 class Survey(NamedTuple):

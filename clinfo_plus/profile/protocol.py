@@ -1,101 +1,92 @@
 """What a parent and its child say to each other, a line of JSON at a time.
 
-    parent: Job
-    child:  Step          "I would do this next"
-    parent: Turn          go ahead or leave it out, and what is known so far
-    child:  Outcome       ... and so on for each step
-    warden: Exit          how the child ended
+    parent: Start
+    child:  Result        Python and its libraries have loaded
+    parent: Request
+    child:  Notice ...    before each risky thing; the parent notes it, and sends it back
+    child:  Result        and so on, for each request
+    reaper: Exit          how the child ended
 
-The child keeps no findings, so after a crash a new one carries on at the next step.
+The child keeps no findings, so after a crash a new one can take the next request.
 """
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from clinfo_plus.profile import document
 from clinfo_plus.profile.model import EMPTY, Check, Entry, Finding, Findings
 
-OPEN = "open"  # the name of the Step that every new child must repeat
-END = "end"  # the name of the Step that says there are no more
 
-
-class Job(NamedTuple):
+class Start(NamedTuple):
     library: str
-    stages: Sequence[str]  # see device.steps
     timeout: float
-    cache_key: str = ""  # see device.loading.separate_caches
+    cache_key: str  # see device.loading.separate_caches
 
 
-class Step(NamedTuple):
+class Request(NamedTuple):
+    action: str  # see device.worker
+    subject: str = ""  # the probe to measure or verify
+    entry: Entry | None = None  # the device, with all that is known of it so far
+    settings: Mapping[str, Any] = EMPTY  # overrides by key, or the action's own
+    avoid: Mapping[str, str] = EMPTY  # kernels and attempts that must not run, and why
+
+
+class Notice(NamedTuple):
+    """A kernel is about to be launched, or an attempt begins or ends.
+
+    An attempt is a part of an experiment that may well crash the driver, such as the test of an
+    optional feature. If it does, the experiment runs again without it.
+    """
+
+    event: Literal["kernel", "attempt", "survived"]
     name: str
-    title: str
-    keys: Sequence[str] = ()  # the values that are lost if it fails
-    essential: bool = False  # whether the device is lost instead
-    alone: bool = False  # whether it can be repeated without the steps round it
-    stage: str = ""
-    progress: float = 0
-
-    @property
-    def errand(self) -> str:
-        """What it is noted as, to be repeated. A value's confirmation goes with its experiment."""
-        return f"{self.stage}/{self.name.removeprefix('confirm ')}"
 
 
-class Turn(NamedTuple):
-    go: bool
-    entry: Entry | None
-    overrides: Mapping[str, Any] = EMPTY
+FaultKind = Literal["unsupported", "wrong", "error", "crash", "busy", "missing", "host"]
 
 
 class Fault(NamedTuple):
-    """Why a step gave nothing.
+    """Why a request gave nothing.
 
-    unable   The experiment cannot be made on this device.
-    wrong    Race-free kernels gave wrong data.
-    error    A call to the driver failed.
-    fatal    The process died or hung.
-    passing  The device was busy or full.
-    missing  The driver does not list the device now.
+    unsupported  The experiment cannot be made on this device.
+    wrong        Race-free kernels gave wrong data.
+    error        A build or another call to the driver failed, or our own code did.
+    crash        The process died or hung.
+    busy         The device was in use or full.
+    missing      The driver does not list the device now.
+    host         The host was short of something, or stopped the process.
     """
 
-    kind: str
+    kind: FaultKind
     reason: str
+    detail: str = ""  # a traceback, or the last of the driver's output
 
     @property
-    def may_pass(self) -> bool:
-        return self.kind in ("passing", "missing")
+    def transient(self) -> bool:
+        return self.kind in ("busy", "missing", "host")
 
 
-class Outcome(NamedTuple):
+class Result(NamedTuple):
     findings: Findings = EMPTY
     checks: Sequence[Check] = ()
     samples: Any = None
     devices: Sequence[Entry] = ()
     libraries: Sequence[str] = ()
+    disturbed: bool = False  # whether the parent was suspended meanwhile
+    build_failed: bool = False  # whether any build did, even one that it could do without
     fault: Fault | None = None
-
-    @property
-    def disturbed(self) -> bool:
-        """Whether the device was busy, so that the step is worth taking again."""
-        busy = any(finding.details.get("busy") for finding in self.findings.values())
-        return busy or bool(self.fault and self.fault.may_pass)
 
 
 class Exit(NamedTuple):
     status: int  # as in subprocess: a signal's number is negative
 
 
-Message = Job | Step | Turn | Outcome | Exit
+Message = Start | Request | Notice | Result | Exit
+_BY_NAME = {kind.__name__: kind for kind in (Start, Request, Notice, Result, Exit)}
 
 
 def encode(message: Message) -> bytes:
-    fields = message._asdict()
-    if isinstance(message, Turn) and message.entry:
-        fields["entry"] = document.from_entry(message.entry)
-    if isinstance(message, Outcome):
-        fields["devices"] = [document.from_entry(entry) for entry in message.devices]
-    line = json.dumps([type(message).__name__, fields], default=dict, allow_nan=False)
+    line = json.dumps([type(message).__name__, message._asdict()], default=dict, allow_nan=False)
     return line.encode() + b"\n"
 
 
@@ -103,14 +94,24 @@ def decode(line: bytes) -> Message:
     """The message in `line`, or ValueError."""
     try:
         kind, fields = json.loads(line)
-        if kind == "Turn" and fields["entry"]:
-            fields["entry"] = document.to_entry(fields["entry"])
-        if kind == "Outcome":
-            fields["findings"] = {key: Finding(*f) for key, f in fields["findings"].items()}
+        if kind == "Request" and fields["entry"]:
+            fields["entry"] = _entry(fields["entry"])
+        if kind == "Result":
+            fields["findings"] = _findings(fields["findings"])
             fields["checks"] = [Check(*check) for check in fields["checks"]]
-            fields["devices"] = [document.to_entry(entry) for entry in fields["devices"]]
+            fields["devices"] = [_entry(entry) for entry in fields["devices"]]
             fields["fault"] = fields["fault"] and Fault(*fields["fault"])
-        message: Message = {m.__name__: m for m in (Job, Step, Turn, Outcome, Exit)}[kind](**fields)
+        message: Message = _BY_NAME[kind](**fields)
     except (TypeError, KeyError, AttributeError, RecursionError) as error:
         raise ValueError(f"not a message: {error}") from None
     return message
+
+
+def _findings(fields: Mapping[str, list[Any]]) -> Findings:
+    return {key: Finding(*finding) for key, finding in fields.items()}
+
+
+def _entry(fields: list[Any]) -> Entry:
+    """A device's identity and findings. The rest of an entry is the parent's own business."""
+    entry = Entry(*fields[: Entry._fields.index("findings") + 1])
+    return entry._replace(findings=_findings(fields[Entry._fields.index("findings")]))

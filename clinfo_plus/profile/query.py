@@ -5,16 +5,8 @@ from typing import Any
 
 from clinfo_plus.errors import DeviceError, NotFoundError, StaleProfileError, did_you_mean
 from clinfo_plus.profile import layout
-from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.kinds import Field
 from clinfo_plus.profile.model import Entry, Finding, Survey
-
-# Every key that `get` takes.
-KEYS = {
-    **VALUES,
-    **{field.key: field for field in layout.IDENTITY},
-    **{f"reported.{field.key}": field for field in layout.REPORTED},
-    **{f"selftest.{field.key}": field for field in layout.SELFTEST},
-}
 
 NO_DEVICE = "the profile holds no device. Run `clinfo-plus doctor` to see why."
 
@@ -42,18 +34,22 @@ def select(devices: Sequence[Entry], selector: str | None) -> list[Entry]:
         raise DeviceError(NO_DEVICE)
     found = list(devices) if selector is None else matching(devices, selector)
     if not found:
-        hint = did_you_mean(selector or "", (entry.id for entry in devices))
-        raise NotFoundError(f"no device matches {selector!r}. {hint}")
+        raise NotFoundError(f"no device matches {selector!r}. {nearest(devices, selector or '')}")
     return found
+
+
+def nearest(devices: Sequence[Entry], selector: str) -> str:
+    names = [*(entry.id for entry in devices), *(entry.type for entry in devices)]
+    return did_you_mean(selector, dict.fromkeys(names))
 
 
 def one(survey: Survey, selector: str | None) -> Entry:
     """The first match, or the default device, whatever its status."""
     if selector is None and survey.devices and survey.default_device is None:
-        raise NotFoundError(
-            "the profile has no default device. Name a device, or mend default_device in the "
-            "configuration and probe again."
-        )
+        fix = "correct default_device in the configuration and probe again"
+        if cause := survey.machine.narrowed_by:
+            fix = f"run `clinfo-plus probe` again without {cause}, which may have hidden the GPU"
+        raise NotFoundError(f"the profile has no default device. Name a device, or {fix}.")
     return select(survey.devices, survey.default_device if selector is None else selector)[0]
 
 
@@ -68,25 +64,29 @@ def trusted(entry: Entry) -> Entry:
     return entry
 
 
-def lookup(entry: Entry, key: str) -> Any:
-    """The value under any of KEYS, which may be None."""
-    check_key(key)
-    if key in VALUES:
-        return entry.value(key)
-    section, _, name = key.rpartition(".")
-    if section == "reported":
-        return entry.reported.get(name)
-    return getattr(entry.selftest if section else entry, name, None)
+def field(key: str) -> Field:
+    from clinfo_plus.profile.catalog import KEYS
+
+    if key not in KEYS:
+        raise NotFoundError(f"there is no key {key!r}. {did_you_mean(key, KEYS)}")
+    return KEYS[key]
 
 
 def finding(entry: Entry, key: str) -> Finding:
-    """The value under any of KEYS, with its evidence."""
-    return entry.finding(key) if key in VALUES else Finding.reported(lookup(entry, key))
+    """The value under any key, with its evidence."""
+    if key not in layout.KEYS:
+        if key not in entry.findings:
+            field(key)
+        return entry.finding(key)
+    section, _, name = key.rpartition(".")
+    if section == "reported":
+        return Finding.reported(entry.reported.get(name))
+    return Finding.reported(getattr(getattr(entry, section) if section else entry, name, None))
 
 
-def check_key(key: str) -> None:
-    if key not in KEYS:
-        raise NotFoundError(f"there is no key {key!r}. {did_you_mean(key, KEYS)}")
+def lookup(entry: Entry, key: str) -> Any:
+    """The value under any key, which may be None."""
+    return finding(entry, key).value
 
 
 def require(entry: Entry, key: str) -> Any:
@@ -97,7 +97,7 @@ def require(entry: Entry, key: str) -> Any:
     if key in entry.findings:
         reason = entry.findings[key].reason or "the profile gives no reason"
     else:
-        reason = "a full `clinfo-plus probe` measures it" if key in VALUES else "it is not reported"
+        reason = "it is not reported" if key in layout.KEYS else "`clinfo-plus probe` measures it"
     raise NotFoundError(f"{key} has no value for {entry.id}: {reason}.")
 
 

@@ -1,4 +1,4 @@
-"""A profile on disk, with the files that live beside it."""
+"""A profile on disk, with the companion files that live beside it."""
 
 import contextlib
 import json
@@ -9,16 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from clinfo_plus.errors import InputError, LockedError, NoProfileError
-from clinfo_plus.profile import document, files
+from clinfo_plus.profile import document, files, seal
 from clinfo_plus.profile.model import Survey
 
 HISTORY = 10
+COPY, SAMPLES, LOCK = ".json", ".samples.json", ".lock"
+# How each companion that we write begins.
+SIGNATURES = {
+    COPY: b'{"schema": 1, "generated_by": "clinfo-plus',
+    SAMPLES: b'{"clinfo-plus samples": ',
+}
 
-# The first line vouches for the JSON copy: a digest of the copy and the rest of the YAML. An edit
-# to either breaks it, and readers then parse the YAML.
-_SEAL = b"# Written by clinfo-plus; see clinfo-plus-profile(5). Checksum: %s"
-
-# Raw samples by device id, then by the step that took them.
+# Raw samples by device id, then by the probe that took them.
 Samples = Mapping[str, Mapping[str, Any]]
 
 
@@ -27,9 +29,11 @@ class DamagedProfileError(InputError):
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.sealed = False  # whether the last read found the file and its copy as we wrote them
+    def __init__(self, path: Path, *, in_our_directory: bool = False) -> None:
+        """Outside our own directories, a file with one of our names may be someone else's."""
+        self.path, self.in_our_directory = path, in_our_directory
+        self.intact = False  # whether the last read found the file as we wrote it
+        self.copy_matches = False
 
     def beside(self, suffix: str) -> Path:
         """The companion of profile.yaml that is named profile<suffix>."""
@@ -38,11 +42,11 @@ class Store:
 
     def owns(self, path: Path) -> bool:
         """Whether `path` is the profile or one of the files beside it."""
-        ours = self.path, *map(self.beside, (".json", ".samples.json", ".lock"))
+        ours = self.path, *map(self.beside, (*SIGNATURES, LOCK))
         return os.path.realpath(path) in map(os.path.realpath, ours)
 
     def read(self) -> Survey:
-        self.sealed = False
+        self.intact = self.copy_matches = False
         try:
             return self._parse(files.read(self.path))
         except FileNotFoundError:
@@ -57,57 +61,55 @@ class Store:
             ) from None
         except ValueError as error:
             raise DamagedProfileError(
-                f"{self.path} is not a usable profile: {error}. Mend it, or run "
-                "`clinfo-plus probe`, which sets it aside and starts again."
+                f"{self.path} is not a usable profile: {error}. Correct it, or run "
+                "`clinfo-plus probe`, which sets a damaged profile aside and starts again."
             ) from None
 
     def _parse(self, content: bytes) -> Survey:
-        seal, _, body = content.partition(b"\n")
-        copy = b""
-        with contextlib.suppress(OSError, ValueError):
-            copy = files.read(self.beside(".json"))
-        if seal == _SEAL % files.digest(body, copy).encode():
-            self.sealed, data = True, json.loads(copy)
+        copy = self.companion(COPY)
+        self.intact = seal.is_intact(content)
+        self.copy_matches = self.intact and seal.vouches_for(content, copy)
+        if self.copy_matches or seal.is_from_release_1_0(content, copy):
+            data = json.loads(copy)
             return document.to_survey(data, ours=data["generated_by"] == Survey().generated_by)
         from clinfo_plus.profile import yaml_reader
 
-        return document.to_survey(yaml_reader.load(content))
+        data = yaml_reader.load(content)
+        if seal.is_cut_off(content, data):
+            raise ValueError("it is cut off before its end")
+        return document.to_survey(data)
+
+    def companion(self, suffix: str) -> bytes:
+        """A companion's content, or nothing if it cannot be read."""
+        with contextlib.suppress(OSError, ValueError):
+            if self.beside(suffix).is_file():
+                return files.read(self.beside(suffix))
+        return b""
 
     def read_samples(self) -> Samples:
-        """The samples, which only illustrate the profile: if they are lost, there are none."""
-        with contextlib.suppress(OSError, ValueError, RecursionError):
-            samples = json.loads(files.read(self.beside(".samples.json")))
+        """The samples only illustrate the profile: if they are lost, there are none."""
+        with contextlib.suppress(ValueError, RecursionError, LookupError, TypeError):
+            samples = json.loads(self.companion(SAMPLES))["clinfo-plus samples"]
             if isinstance(samples, dict) and all(isinstance(s, dict) for s in samples.values()):
                 return samples
         return {}
 
-    def write(self, survey: Survey, samples: Samples) -> None:
-        from clinfo_plus.profile import yaml_writer
+    def write(self, survey: Survey, samples: Samples | None, *, archive: bool = True) -> list[Path]:
+        """Replace the profile. The result lists the companions whose names other files have."""
+        from clinfo_plus.profile import ownership, yaml_writer
 
         data = document.from_survey(survey)
-        body = yaml_writer.dump(data)
-        copy = json.dumps(data, allow_nan=False).encode() + b"\n"
-        self._archive()
-        files.write(self.path, _SEAL % files.digest(body, copy).encode() + b"\n" + body)
-        files.write(self.beside(".json"), copy)
-        files.write(self.beside(".samples.json"), json.dumps(samples).encode())
-
-    def edited(self, survey: Survey) -> list[str]:
-        """The ids of the devices in `survey`, as just read, whose values the JSON copy denies."""
-        with contextlib.suppress(OSError, ValueError, RecursionError):
-            if not self.sealed:
-                copy = document.to_survey(json.loads(files.read(self.beside(".json"))))
-                written = {entry.id: (entry.status, entry.findings) for entry in copy.devices}
-                return [e.id for e in survey.devices if written.get(e.id) != (e.status, e.findings)]
-        return []
-
-    def has_stranger(self) -> bool:
-        """Whether the JSON copy's name is taken by a file that was never a profile."""
-        if self.sealed or not self.beside(".json").is_file():
-            return False
-        with self.beside(".json").open("rb") as file:
-            start = file.read(4096)
-        return bool(start) and b'"schema"' not in start
+        contents = {COPY: json.dumps(data, allow_nan=False).encode() + b"\n"}
+        if samples is not None:
+            contents[SAMPLES] = json.dumps({"clinfo-plus samples": samples}).encode()
+        taken = [suffix for suffix in contents if not ownership.may_replace(self, suffix)]
+        if archive:
+            self._archive()
+        files.write(self.path, seal.apply(yaml_writer.dump(data), contents[COPY]))
+        for suffix, content in contents.items():
+            if suffix not in taken:
+                files.write(self.beside(suffix), content)
+        return [*map(self.beside, taken)]
 
     def history(self) -> list[Path]:
         """Earlier profiles, oldest first."""
@@ -123,18 +125,20 @@ class Store:
         files.make_directory(self.beside(".history"))
         files.write(self.beside(".history") / f"{number:06}.yaml", content)
         for path in self.history()[:-HISTORY]:
-            path.unlink()
+            if self.in_our_directory or seal.looks_like_a_profile(path.read_bytes()):
+                path.unlink()
 
     @contextlib.contextmanager
     def locked(self, patience: float, waiting: Callable[[], None]) -> Iterator[None]:
         """Hold the writers' lock, which dies with its process. `waiting` is called meanwhile."""
         import fcntl
 
-        if self.path.exists() and not self.path.is_file():
-            raise InputError(f"{self.path} is not a plain file. Name a file for the profile.")
+        from clinfo_plus.profile import ownership
+
+        ownership.check_writable(self)
         files.make_directory(self.path.parent)
         # Private, because anyone who can open a file can lock it and so stall the daemon.
-        descriptor = os.open(self.beside(".lock"), os.O_RDWR | os.O_CREAT, 0o600)
+        descriptor = os.open(self.beside(LOCK), os.O_RDWR | os.O_CREAT, 0o600)
         deadline = time.monotonic() + patience
         try:
             while True:

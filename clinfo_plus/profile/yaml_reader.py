@@ -7,7 +7,7 @@ parser's events and build the data here.
 
 import functools
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
@@ -26,22 +26,19 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 KeyPath = tuple[str | int, ...]
 
 
-class Source(NamedTuple):
-    """Where a key or list item stands, and its value as typed if that is a scalar."""
-
-    line: int
-    text: str | None
-
-
 class YamlError(ValueError):
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"line {line}: {problem}")
 
 
-def load(content: bytes, sources: dict[KeyPath, Source] | None = None) -> Any:
-    """The data in `content`, with every key as text. `sources`, if given, is filled in."""
+def load(content: bytes, lines: dict[KeyPath, int] | None = None) -> Any:
+    """The data in `content`, with every key as text.
+
+    A caller that passes `lines` gets the line of each key in it, and every scalar but null as it
+    was typed: 4.10 and yes are not 4.1 and True to a driver.
+    """
     try:
-        return _Builder(content, sources).document()
+        return _Builder(content, lines).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise YamlError(line, f"{error.problem}{_likely_cause(content, line)}") from None
@@ -74,9 +71,9 @@ def plain_scalar(text: str) -> Any:
 
 
 class _Builder:
-    def __init__(self, content: bytes, sources: dict[KeyPath, Source] | None) -> None:
+    def __init__(self, content: bytes, lines: dict[KeyPath, int] | None) -> None:
         self._next: Any = _Loader(content).get_event
-        self._sources = sources
+        self._lines = lines
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._nodes = 0
         self._aliased = 0
@@ -98,8 +95,9 @@ class _Builder:
         kind = type(event)
         if kind is yaml.ScalarEvent:
             data = plain_scalar(event.value) if event.implicit[0] else event.value
+            data = data if data is None or self._lines is None else event.value
         elif kind is yaml.AliasEvent:
-            return self._alias(event)
+            return self._alias(event, len(path))
         elif len(path) >= MAX_DEPTH:
             raise _error(event, f"it is nested deeper than the limit of {MAX_DEPTH}")
         else:
@@ -108,7 +106,7 @@ class _Builder:
             self._anchors[event.anchor] = (data, self._nodes - before)
         return data
 
-    def _alias(self, event: Any) -> Any:
+    def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
             raise _error(event, f"*{event.anchor} names no finished anchor; quote it if it is text")
         data, nodes = self._anchors[event.anchor]
@@ -116,6 +114,8 @@ class _Builder:
         self._aliased += nodes
         if self._aliased > MAX_ALIASED_NODES:
             raise _error(event, f"its aliases expand past the limit of {MAX_ALIASED_NODES} items")
+        if depth + _height(data) > MAX_DEPTH:
+            raise _error(event, f"its aliases nest deeper than the limit of {MAX_DEPTH}")
         return data
 
     def _list(self, path: KeyPath) -> list[Any]:
@@ -132,14 +132,22 @@ class _Builder:
             if key.value in items:
                 raise _error(key, f"{key.value} is given twice; keep one")
             items[key.value] = self._child(key, self._next(), (*path, key.value))
-        if isinstance(items.get("<<"), dict):
-            return {**items.pop("<<"), **items}
+        bases = items["<<"] if isinstance(items.get("<<"), list) else [items.get("<<")]
+        if all(isinstance(base, dict) for base in bases):
+            del items["<<"]
+            return {key: value for each in (*bases[::-1], items) for key, value in each.items()}
         return items
 
     def _child(self, start: Any, event: Any, path: KeyPath) -> Any:
-        if self._sources is not None:
-            self._sources[path] = Source(start.start_mark.line + 1, getattr(event, "value", None))
+        if self._lines is not None:
+            self._lines[path] = start.start_mark.line + 1
         return self._node(event, path)
+
+
+def _height(data: Any) -> int:
+    if not isinstance(data, dict | list):
+        return 0
+    return 1 + max(map(_height, data.values() if isinstance(data, dict) else data), default=0)
 
 
 def _error(event: Any, problem: str) -> YamlError:

@@ -9,21 +9,28 @@ _HARMLESS = re.compile(r"[A-Za-z/]([A-Za-z0-9_./+ -]*[A-Za-z0-9_./+-])?")
 _RESERVED = re.compile(r"y|n|yes|no|on|off|true|false|null|e[-+]?[0-9]+", re.IGNORECASE)
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
 
-def _text(dumper: _Dumper, text: str) -> yaml.Node:
+def _text(dumper: _Dumper, text: str) -> Any:
     plain = _HARMLESS.fullmatch(text) and not _RESERVED.fullmatch(text)
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=None if plain else '"')
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style="" if plain else '"')
 
 
-def _list(dumper: _Dumper, items: list[Any]) -> yaml.Node:
+def _list(dumper: _Dumper, items: list[Any]) -> Any:
     inline = not any(isinstance(item, dict) for item in items)
     return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=inline)
 
 
+def _mapping(dumper: _Dumper, items: dict[str, Any]) -> Any:
+    # A probe's record takes one line.
+    inline = "outcome" in items and "inputs" in items
+    return dumper.represent_mapping("tag:yaml.org,2002:map", items, flow_style=inline)
+
+
+_Dumper.add_representer(dict, _mapping)
 _Dumper.add_representer(str, _text)
 _Dumper.add_representer(list, _list)
 

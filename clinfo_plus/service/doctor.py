@@ -1,4 +1,4 @@
-"""Why a device is missing, and what mends it."""
+"""Why a device is missing, and how to fix it."""
 
 import grp
 import os
@@ -8,17 +8,18 @@ from typing import NamedTuple
 from clinfo_plus.host import discovery, families, fingerprint, hardware, pocl
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import query
-from clinfo_plus.profile.model import Driver, Entry, Survey
-from clinfo_plus.service import health, listing, naming, unclaimed
-from clinfo_plus.service.asking import ask_all
+from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
+from clinfo_plus.profile.protocol import Request
+from clinfo_plus.service import listing, naming, problems, unclaimed
+from clinfo_plus.service.enumeration import ask_all
+from clinfo_plus.service.journal import WENT_DOWN
 from clinfo_plus.service.listing import Listing
-from clinfo_plus.service.marker import REASON
-from clinfo_plus.service.run import Run, job_for
+from clinfo_plus.service.supervisor import Supervisor
 from clinfo_plus.service.unclaimed import Diagnosis
 from clinfo_plus.service.watcher import Watcher
 
 
-class Examination(NamedTuple):
+class Checkup(NamedTuple):
     drivers: Sequence[Listing]
     diagnoses: Sequence[Diagnosis]
 
@@ -27,13 +28,13 @@ class Examination(NamedTuple):
         return not any(diagnosis.serious for diagnosis in self.diagnoses)
 
 
-def examine(config: Config, profile: Survey, watcher: Watcher) -> Examination:
+def examine(config: Config, profile: Survey, watcher: Watcher) -> Checkup:
     """Ask each driver afresh, but for those that `profile` says took the machine down."""
     environment = config.driver_environment()
     found = discovery.discover(environment)
-    deadly = {d.library: d for d in profile.drivers if (d.reason or "").endswith(REASON)}
+    deadly = {d.library: d for d in profile.drivers if WENT_DOWN in (d.reason or "")}
     safe = [driver for driver in found if driver.path and driver.library not in deadly]
-    blank = [listing.recall(driver, Survey(), environment, "")[0] for driver in safe]
+    blank = [listing.recall(driver, Survey(), environment, Machine()) for driver in safe]
     drivers = ask_all(blank, config, None, False, watcher)
     drivers += [Listing(deadly[driver.library]) for driver in found if driver.library in deadly]
     devices = [entry for driver in drivers for entry in driver.devices]
@@ -49,7 +50,7 @@ def examine(config: Config, profile: Survey, watcher: Watcher) -> Examination:
         if entry.id not in spared
     }
     diagnoses = [
-        *(Diagnosis(driver.problem, driver.mend or "") for driver in found if driver.problem),
+        *(Diagnosis(driver.problem, driver.fix or "") for driver in found if driver.problem),
         *(diagnosis for driver in drivers for diagnosis in _driver(driver, environment, devices)),
         *(diagnosis for diagnoses in tried.values() for diagnosis in diagnoses),
         *_not_valid(profile, [id for id, diagnoses in tried.items() if diagnoses]),
@@ -59,11 +60,11 @@ def examine(config: Config, profile: Survey, watcher: Watcher) -> Examination:
     if not found:
         places = ", ".join(discovery.registries(environment))
         diagnoses.append(
-            Diagnosis(f"No OpenCL driver is registered in {places}.", f"{health.INSTALL}.")
+            Diagnosis(f"No OpenCL driver is registered in {places}.", f"{problems.INSTALL}.")
         )
     elif not devices and not any(diagnosis.serious for diagnosis in diagnoses):
-        diagnoses.append(Diagnosis("No driver offers a device.", f"{health.INSTALL}."))
-    return Examination(drivers, diagnoses)
+        diagnoses.append(Diagnosis("No driver offers a device.", f"{problems.INSTALL}."))
+    return Checkup(drivers, diagnoses)
 
 
 def _driver(
@@ -101,10 +102,10 @@ def _nodes() -> Iterator[Diagnosis]:
         if not usable and os.path.exists(path):
             number = os.stat(path).st_gid
             group = next((g.gr_name for g in grp.getgrall() if g.gr_gid == number), str(number))
-            mend = f'Run: sudo adduser "$USER" {group}\nThen log in again.'
+            fix = f'Run: sudo adduser "$USER" {group}\nThen log in again.'
             if number == 0 or number in os.getgroups():
-                mend = "Let the group render read and write it, and any job or container use it."
-            yield Diagnosis(f"This account may not use {path}.", mend)
+                fix = "Let the group render read and write it, and any job or container use it."
+            yield Diagnosis(f"This account may not use {path}.", fix)
 
 
 def _not_valid(profile: Survey, already: Collection[str]) -> Iterator[Diagnosis]:
@@ -115,7 +116,8 @@ def _not_valid(profile: Survey, already: Collection[str]) -> Iterator[Diagnosis]
             if entry.status == "skipped":
                 yield Diagnosis(problem, "", serious=False)
             else:
-                yield Diagnosis(problem, "Run: clinfo-plus probe --force")
+                force = "" if entry.probe.retry else " --force"
+                yield Diagnosis(problem, f"Run: clinfo-plus probe{force}")
 
 
 def _first_kernel(
@@ -124,11 +126,13 @@ def _first_kernel(
     if entry.reported.get("compiler") is False:
         yield Diagnosis(f"{entry.id} has no compiler, so it cannot be probed.", "", serious=False)
         return
-    job = job_for(driver, ["open", "first kernel"], config)
-    if fault := Run(job, config.driver_environment(), watcher, entry=entry).perform().ending:
+    with Supervisor(driver, config, watcher) as supervisor:
+        request = Request("measure", "first_kernel", entry)
+        fault = supervisor.ask(request, "running a first kernel").result.fault
+    if fault:
         fix = f"Reinstall {driver.library} and its compiler, or add {entry.id} to `skip`."
-        if fault.may_pass:
-            fix = "Try again when the device is free."
+        if fault.transient:
+            fix = "Try again when that has passed."
         elif families.name_of(driver.library) == "clover":
             fix = (
                 "Install libclc. If it has no file for this GPU, Clover cannot use it: enable "

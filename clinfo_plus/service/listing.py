@@ -1,48 +1,60 @@
-"""Each driver's devices: remembered if nothing has changed, else asked for in a child."""
+"""Each driver's devices, as far as the last profile can tell them."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from clinfo_plus.host import fingerprint, hardware, libraries
 from clinfo_plus.host.discovery import Registration
-from clinfo_plus.profile.model import Driver, Entry, Progress, Survey
+from clinfo_plus.profile.model import Driver, Entry, Machine, State, Survey
+from clinfo_plus.service.journal import WENT_DOWN
 
 
 class Listing(NamedTuple):
     driver: Driver
     devices: Sequence[Entry] = ()
-    same_software: bool = False  # whether earlier findings under this driver still hold
+    same_files: bool = False  # whether the driver is the one that earlier findings were made under
     same_setup: bool = False  # whether it has the environment that it had
+    current: bool = False  # whether asking the driver would tell nothing new
+    hidden: Sequence[Entry] = ()  # earlier entries that this process cannot see
 
 
 def recall(
-    found: Registration, old: Survey, environment: Mapping[str, str], view: str
-) -> tuple[Listing, bool]:
-    """What the old profile says of a driver, and whether that will do."""
+    found: Registration, old: Survey, environment: Mapping[str, str], here: Machine
+) -> Listing:
     if found.problem:
-        return _broken(found, old), True
+        return _broken(found, old)
     before = next((d for d in old.drivers if d.library == found.library), None)
-    same = bool(before and fingerprint.same_software(before, found.path, environment))
-    blank = Driver(found.library, "ok", setup=fingerprint.setup(found.library, environment))
-    driver = before if before and same else blank
-    driver = driver._replace(path=found.path, registered_in=found.registered_in)
-    devices = [entry for entry in old.devices if entry.driver == found.library]
-    listing = Listing(driver, devices, same, bool(before and before.setup == blank.setup))
-    return listing, same and driver.view == view and not driver.retry
+    setup = fingerprint.setup(found.library, environment)
+    same_setup = bool(before and before.setup == setup)
+    if not (before and before.path == found.path and not libraries.changed(before.files)):
+        before = None
+    driver = before or Driver(found.library, "ok")
+    current = same_setup and driver.view == fingerprint.view(found.library, environment, here)
+    return Listing(
+        driver._replace(path=found.path, registered_in=found.registered_in, setup=setup),
+        [entry for entry in old.devices if entry.driver == found.library],
+        same_files=before is not None,
+        same_setup=same_setup,
+        current=(current and not driver.retry) or WENT_DOWN in (driver.reason or ""),
+    )
 
 
 def _broken(found: Registration, old: Survey) -> Listing:
-    """A driver that the loaders pass over. Its devices stay in view, so that no other becomes the
-    default in their place, unless it was removed and has left no hardware behind."""
+    """A driver that the loaders ignore.
+
+    Its devices stay, so that no other becomes the default in their place, unless the driver was
+    removed and has left no hardware behind.
+    """
     garbled = found.library == found.registered_in
     earlier = (driver for driver in old.drivers if driver.registered_in == found.registered_in)
     library = next((d.library for d in earlier if garbled), found.library)
     stamps = libraries.stamps([] if garbled else [library])
-    reason = f"{found.problem} {found.mend}"
+    reason = f"{found.problem} {found.fix}"
     devices = [entry for entry in old.devices if entry.driver == library]
     return Listing(
         Driver(library, "failed", reason, None, found.registered_in, stamps),
         [bare(e, "unusable", found.problem) for e in devices if garbled or on_the_bus(e)],
+        current=True,
     )
 
 
@@ -52,8 +64,9 @@ def on_the_bus(entry: Entry) -> bool:
 
 def bare(entry: Entry, status: str = "skipped", reason: str | None = None) -> Entry:
     """Only what listing tells of the device."""
+    state = State(selection=entry.probe.selection)
     return entry._replace(
-        status=status, reason=reason, depth=None, findings={}, selftest=None, probe=Progress()
+        status=status, reason=reason, depth=None, findings={}, selftest=None, probe=state
     )
 
 

@@ -5,19 +5,19 @@ probe with nothing to do nearly as quick as a read.
 """
 
 import contextlib
-import functools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from clinfo_plus.errors import InputError, NoProfileError
-from clinfo_plus.host import discovery, fingerprint
+from clinfo_plus.errors import NoProfileError
+from clinfo_plus.host import fingerprint
 from clinfo_plus.host.config import Config
-from clinfo_plus.profile import document, files, query
-from clinfo_plus.profile.model import Entry, Machine, Survey, now
-from clinfo_plus.profile.store import DamagedProfileError, Store
-from clinfo_plus.service import listing, naming
-from clinfo_plus.service.listing import Listing
-from clinfo_plus.service.plan import Planner, Request, Work
+from clinfo_plus.profile import catalog, document, files, ownership, query
+from clinfo_plus.profile.model import Entry, Survey, now
+from clinfo_plus.profile.store import COPY, DamagedProfileError, Store
+from clinfo_plus.service import inventory, listing, problems, records, visibility, writing
+from clinfo_plus.service.journal import Journal
+from clinfo_plus.service.listing import Listing, bare
+from clinfo_plus.service.update import Scope, Update
 from clinfo_plus.service.watcher import Watcher
 
 if TYPE_CHECKING:
@@ -27,139 +27,199 @@ if TYPE_CHECKING:
 class Report(NamedTuple):
     survey: Survey
     written: bool
-    setbacks: Sequence[str]  # passing faults, for which a good entry was kept
+    setbacks: Sequence[str]  # transient faults, for which a device kept its earlier entry
 
 
-def probe(store: Store, config: Config, request: Request, watcher: Watcher) -> Report:
-    @functools.cache
-    def announce() -> None:
-        watcher.note(f"waiting for another probe of {store.path}")
-
-    def waiting() -> None:
-        announce()
-        watcher.pulse()
-
-    try:
-        with (
-            store.locked(config.timeout, waiting),
-            contextlib.closing(_Probe(store, config, request, watcher)) as attempt,
-        ):
-            return attempt.run()
-    except OSError as error:
-        raise InputError(
-            f"cannot use {error.filename or store.path}: {error.strerror}. Make room or mend the "
-            "permissions, or name another file with --profile."
-        ) from None
+def probe(store: Store, config: Config, scope: Scope, watcher: Watcher) -> Report:
+    with (
+        writing.lock(store, config, watcher),
+        contextlib.closing(_Run(store, config, scope, watcher)) as run,
+    ):
+        return run.perform()
 
 
-class _Probe:
-    def __init__(self, store: Store, config: Config, request: Request, watcher: Watcher) -> None:
-        self._store, self._config, self._request, self._watcher = store, config, request, watcher
-        self._environment = config.driver_environment()
-        self._old = self._read_old()
-        self._samples: dict[str, dict[str, object]] = {}
+class _Run:
+    def __init__(self, store: Store, config: Config, scope: Scope, watcher: Watcher) -> None:
+        self._store, self._config, self._scope, self._watcher = store, config, scope, watcher
+        self._old = self._saved = self._read_old()
+        self._earlier = {entry.id: entry for entry in self._old.devices}
+        self._samples: dict[str, dict[str, Any]] = {}
         self._setbacks: list[str] = []
         self._spare: Child | None = None
+        self._written = False
 
     def close(self) -> None:
         if self._spare:
             self._spare.close()
 
     def _read_old(self) -> Survey:
-        store, note, old = self._store, self._watcher.note, Survey()
         try:
-            old = store.read()
+            return self._store.read()
         except NoProfileError:
-            pass
+            return Survey()
         except DamagedProfileError:
-            note(f"the profile was damaged; it is now {files.set_aside(store.path, 'damaged')}")
-        if store.has_stranger():
-            moved = files.set_aside(store.beside(".json"), "old")
-            note(f"the profile's JSON copy needs the name of a file that is now {moved}")
-        if edited := store.edited(old):
-            note(f"measuring {', '.join(edited)} again; set a value under `overrides` to keep it")
-        devices = (e.with_progress(stale=True) if e.id in edited else e for e in old.devices)
-        return old._replace(devices=tuple(devices))
+            moved = files.set_aside(self._store.path, "damaged")
+            self._watcher.note(f"the profile was damaged; it is now {moved}")
+            return Survey()
 
-    def run(self) -> Report:
-        here, listings = self._list()
-        listed = [entry for found in listings.values() for entry in found.devices]
-        listed = naming.name_all(listed, self._old, here)
+    def perform(self) -> Report:
+        self._inventory = inventory.take(
+            self._store, self._old, self._config, self._must_ask, self._ask
+        )
+        listed, listings = self._inventory.devices, self._inventory.listings
         # A mistyped name changes nothing. Under a failed driver, it may be no mistake.
         if listed and all(found.driver.status != "failed" for found in listings.values()):
-            query.select(listed, self._request.device)
-        planner = Planner(listed, self._old, here, self._config, self._request)
-        plan = [planner.work(entry, listings[entry.driver]) for entry in listed]
-        devices = [self._examine(work, listings) if work.stages else work.entry for work in plan]
+            query.select(listed, self._scope.device)
+        for remark in problems.unmatched(listed, self._config):
+            self._watcher.note(remark)
+
+        plans = [self._plan(entry) for entry in listed]
+        devices = [entry for entry, _ in plans]
+        due = [(index, start) for index, (_, start) in enumerate(plans) if start]
+        for index, start in due:
+            devices[index] = self._update(start, devices[index])
+            # Save each device as it finishes, in case the run is interrupted.
+            if index != due[-1][0]:
+                self._save(devices)
+        self._save(devices)
+        for entry in devices:
+            if entry.depth == "quick" and self._earlier.get(entry.id, entry).depth == "full":
+                self._watcher.note(f"{entry.id} needs a full probe again for its rates and caches")
+        return Report(self._saved, self._written, self._setbacks)
+
+    def _must_ask(self, known: Listing) -> bool:
+        if self._scope.force and not (self._scope.device or self._scope.only):
+            return True
+        # Neither an edit nor forcing a part of the probe is a reason to load a driver that crashed.
+        return known.driver.status != "failed" and (self._scope.force or not self._store.intact)
+
+    def _ask(self, due: Sequence[Listing]) -> list[Listing]:
+        from clinfo_plus.service import child, enumeration
+
+        # Python's start is an eighth of a GPU's quick probe, and can pass while we list.
+        with contextlib.suppress(child.ChildLostError):
+            self._spare = child.Child(self._config.driver_environment())
+        return enumeration.ask_all(due, self._config, self._store, self._scope.force, self._watcher)
+
+    def _matches(self, selector: str, entry: Entry) -> bool:
+        return any(
+            match.id == entry.id for match in query.matching(self._inventory.devices, selector)
+        )
+
+    def _overrides(self, entry: Entry) -> dict[str, Any]:
+        chosen = (
+            v for selector, v in self._config.overrides.items() if self._matches(selector, entry)
+        )
+        return {key: value for values in chosen for key, value in values.items()}
+
+    def _journal(self, entry: Entry, *, forgive: bool) -> Journal:
+        return Journal(self._store, entry.id, entry.probe.fingerprint or "", forgive=forgive)
+
+    def _plan(self, listed: Entry) -> tuple[Entry, Entry | None]:
+        """The entry as it is without a launch, and the entry to start from if there is work."""
+        found = self._inventory.listings[listed.driver]
+        if selector := next((s for s in self._config.skip if self._matches(s, listed)), None):
+            return bare(listed, reason=f"the configuration skips {selector!r}"), None
+        out_of_reach = listed.id in self._inventory.hidden or found.driver.status == "failed"
+        if out_of_reach and not listed.probe.fingerprint:
+            return listed, None
+        if listed.reported.get("compiler") is False:
+            return bare(listed, reason="its driver has no compiler"), None
+
+        old = listed if out_of_reach else self._earlier.get(listed.id)
+        start = self._starting_point(listed, old, found, out_of_reach)
+        wanted = not out_of_reach and (
+            self._scope.device is None or self._matches(self._scope.device, listed)
+        )
+        if not (wanted and self._scope.force and not self._scope.only):
+            same_driver = old if old and old.driver_version == listed.driver_version else None
+            start = records.with_bars(start, self._journal(start, forgive=False), same_driver)
+        update = Update(start, self._scope._replace(force=False), self._overrides(listed))
+        entry = update.run()
+        if not entry and old and old.probe.fingerprint:
+            entry = old._replace(position=listed.position, driver=listed.driver).with_state(
+                stale=True
+            )
+        entry = entry or bare(listed, reason="it has not been probed yet").with_state(stale=wanted)
+        entry = entry.with_state(selection=listed.probe.selection)
+        return entry, start if wanted and (update.has_work or self._scope.force) else None
+
+    def _starting_point(
+        self, listed: Entry, old: Entry | None, found: Listing, unseen: bool
+    ) -> Entry:
+        """The old entry if it was made under the same fingerprint, else an empty one."""
+        mark = fingerprint.device(listed, found.driver, self._inventory.machine)
+        if (
+            old
+            and found.same_files
+            and not old.probe.stale
+            and (unseen or old.probe.fingerprint == mark)
+        ):
+            kept = {name: getattr(old, name) for name in ("depth", "findings", "selftest", "probe")}
+            return listed._replace(**kept).with_state(selection=listed.probe.selection)
+        return bare(listed).with_state(fingerprint=mark)
+
+    def _update(self, start: Entry, fallback: Entry) -> Entry:
+        from clinfo_plus.service.supervisor import Supervisor
+
+        found, spare, self._spare = self._inventory.listings[start.driver], self._spare, None
+        journal = self._journal(start, forgive=self._scope.force)
+        with Supervisor(found.driver, self._config, self._watcher, journal, spare) as supervisor:
+            update = Update(
+                start, self._scope, self._overrides(start), journal, supervisor.ask, self._watcher
+            )
+            entry = update.run()
+        driver = listing.with_libraries(found.driver, supervisor.libraries)
+        self._inventory.listings[driver.library] = found._replace(driver=driver)
+
+        failure = records.first_failure(entry) if entry else None
+        if failure and failure.outcome == "postponed" and fallback.status == "valid":
+            entry, update.setbacks["first_kernel"] = None, failure.reason or ""
+        for name, reason in update.setbacks.items():
+            if catalog.PROBES[name].essential:
+                self._setbacks.append(f"{start.id} keeps its earlier entry: {reason}")
+            else:
+                self._watcher.note(f"{start.id} keeps its earlier values from {name}: {reason}")
+        if entry:
+            self._samples[entry.id] = update.samples
+        return entry or fallback
+
+    def _save(self, devices: Sequence[Entry]) -> None:
         worked = {e.id for e in self._old.devices if e.status == "valid" or e.probe.once_valid}
-        devices = [
-            entry.with_progress(once_valid=entry.id in worked and entry.status != "valid")
-            for entry in devices
-        ]
+        devices = [e.with_state(once_valid=e.id in worked and e.status != "valid") for e in devices]
+        machine, configured = self._inventory.machine, self._config.default_device
+        # Other shells read a user's profile too, and must not take the CPU for a hidden GPU.
+        in_doubt = (
+            self._store.in_our_directory and machine.narrowed_by and visibility.has_gpu(machine)
+        )
         survey = Survey(
             probed_at=now(),
-            default_device=query.default_id(devices, self._config.default_device),
-            machine=here,
-            drivers=tuple(found.driver for found in listings.values()),
+            default_device=None
+            if in_doubt and not configured
+            else query.default_id(devices, configured),
+            machine=machine,
+            drivers=tuple(found.driver for found in self._inventory.listings.values()),
             devices=tuple(devices),
         )
-        if self._store.sealed and _same(survey, self._old):
-            return Report(self._old, False, self._setbacks)
-        self._remark_on(survey)
-        samples = {**self._store.read_samples(), **self._samples}
-        self._store.write(survey, {e.id: samples.get(e.id, {}) for e in devices if e.findings})
-        return Report(survey, True, self._setbacks)
-
-    def _remark_on(self, survey: Survey) -> None:
-        were_full = {entry.id for entry in self._old.devices if entry.depth == "full"}
-        for entry in survey.devices:
-            if entry.depth == "quick" and entry.id in were_full:
-                self._watcher.note(f"{entry.id} needs a full probe again for its rates and caches")
-        for selector in self._config.overrides:
-            if not query.matching(survey.devices, selector):
-                self._watcher.note(f"the overrides for {selector!r} match no device here")
-
-    def _list(self) -> tuple[Machine, dict[str, Listing]]:
-        here = fingerprint.machine(discovery.registries(self._environment))
-        view = fingerprint.view(here)
-        listings, due = {}, []
-        for found in discovery.discover(self._environment):
-            known, will_do = listing.recall(found, self._old, self._environment, view)
-            listings[known.driver.library] = known
-            # Forcing one device is no reason to wake a driver that crashed.
-            forced = self._request.force and not (self._request.device and not known.devices)
-            if found.path and (forced or not will_do):
-                due.append(known)
-        if due:
-            from clinfo_plus.service.asking import ask_all
-            from clinfo_plus.service.child import Child
-
-            # Python's start is an eighth of a GPU's quick probe, and can pass while we list.
-            self._spare = Child(self._environment)
-            asked = ask_all(due, self._config, self._store, self._request.force, self._watcher)
-            # Loading NVIDIA's driver can load its kernel module and make its device nodes.
-            here = fingerprint.machine(here.registries)._replace(registries=here.registries)
-            for answer in asked:
-                driver = answer.driver._replace(view=fingerprint.view(here))
-                listings[driver.library] = answer._replace(driver=driver)
-        return here, listings
-
-    def _examine(self, work: Work, listings: dict[str, Listing]) -> Entry:
-        from clinfo_plus.service.examination import examine
-
-        found, spare, self._spare = listings[work.entry.driver], self._spare, None
-        result = examine(work, found.driver, self._config, self._store, self._watcher, spare)
-        driver = listing.with_libraries(found.driver, result.libraries)
-        listings[driver.library] = found._replace(driver=driver)
-        entry, good = result.entry, work.fallback
-        if entry.probe.retry and good and not (good.probe.stale and entry.status == "valid"):
-            self._setbacks.append(f"{entry.id} keeps its earlier entry: {entry.probe.retry}")
-            return good
-        earlier = self._store.read_samples().get(entry.id, {}) if work.finished else {}
-        self._samples[entry.id] = {**earlier, **result.samples}
-        return entry
+        whole = self._store.copy_matches or not ownership.may_replace(self._store, COPY)
+        if (self._written or (self._store.intact and whole)) and _same(survey, self._saved):
+            return
+        stored = self._store.read_samples()
+        samples = {
+            entry.id: {
+                name: taken
+                for name, taken in {
+                    **stored.get(entry.id, {}),
+                    **self._samples.get(entry.id, {}),
+                }.items()
+                if name in entry.probe.records and taken is not None
+            }
+            for entry in devices
+        }
+        writing.save(self._store, survey, samples, self._watcher, first=not self._written)
+        self._saved, self._written = survey, True
 
 
 def _same(new: Survey, old: Survey) -> bool:
-    dated_alike = new._replace(probed_at=old.probed_at, generated_by=old.generated_by)
+    dated_alike = new._replace(probed_at=old.probed_at)
     return document.from_survey(dated_alike) == document.from_survey(old)

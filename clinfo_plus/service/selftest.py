@@ -1,4 +1,4 @@
-"""Holding a profile, as it stands, against the hardware. No file is changed."""
+"""Testing a profile, as it stands, on the hardware. No file is changed."""
 
 import collections
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from clinfo_plus.host import fingerprint
 from clinfo_plus.host.config import Config
-from clinfo_plus.profile import query
-from clinfo_plus.profile.model import Check, Entry, Survey
-from clinfo_plus.service.run import Run, job_for
+from clinfo_plus.profile import catalog, legacy, query
+from clinfo_plus.profile.declaration import Probe
+from clinfo_plus.profile.model import Check, Driver, Entry, Survey
+from clinfo_plus.profile.protocol import Fault, Request
+from clinfo_plus.service import records
+from clinfo_plus.service.supervisor import Supervisor
 from clinfo_plus.service.watcher import Watcher
 
 OUTCOMES = ("passed", "inconclusive", "failed")  # from best to worst
@@ -23,7 +26,13 @@ class Verdict(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        return not self.counts["failed"]
+        """A pass means that something was tested."""
+        return bool(self.counts["passed"]) and not self.counts["failed"]
+
+
+def all_passed(verdicts: Sequence[Verdict]) -> bool:
+    """A device that is busy or out of view fails nothing, but another must have been tested."""
+    return any(v.passed for v in verdicts) and not any(v.counts["failed"] for v in verdicts)
 
 
 def selftest(
@@ -63,19 +72,39 @@ def _round(survey: Survey, entry: Entry, config: Config, watcher: Watcher) -> It
     if not (driver and driver.path):
         yield Check("driver", "failed", "the profile does not say where the device's driver is")
         return
-    job = job_for(driver, ["open", "selftest"], config)
-    run = Run(job, config.driver_environment(), watcher, entry=entry).perform()
-    elsewhere = driver.setup != fingerprint.setup(driver.library, config.driver_environment())
-    if elsewhere and run.ending and run.ending.kind == "missing":
+    probes = [p for p in catalog.PROBES.values() if p.essential or entry.findings.keys() & p.keys]
+    avoid = records.to_avoid(entry)
+    with Supervisor(driver, config, watcher) as supervisor:
+        for number, probe in enumerate(probes):
+            if why := _crashed(entry, probe):
+                yield from (Check(key, "inconclusive", why) for key in probe.keys or [probe.name])
+                continue
+            watcher.step(entry.id, probe.title, number / len(probes))
+            answer = supervisor.ask(Request("verify", probe.name, entry, avoid=avoid), probe.title)
+            yield from answer.result.checks
+            if (fault := answer.result.fault) and not answer.opened:
+                yield not_opened(fault, entry, driver, config)
+                return
+            if fault:
+                excused = fault.transient or (fault.kind == "unsupported" and not probe.essential)
+                outcome = "inconclusive" if excused else "failed"
+                yield from (Check(key, outcome, fault.reason) for key in probe.keys or [probe.name])
+
+
+def _crashed(entry: Entry, probe: Probe) -> str | None:
+    """Why the probe's kernels must not be launched again."""
+    record = entry.probe.records.get(probe.name)
+    if record and record.outcome in ("crashed", "barred"):
+        return record.reason
+    return legacy.bar_on(entry, probe.name)
+
+
+def not_opened(fault: Fault, entry: Entry, driver: Driver, config: Config) -> Check:
+    environment = config.driver_environment()
+    same_view = entry.probe.selection == fingerprint.selection(driver.library, environment)
+    if fault.kind == "missing":
+        if same_view and driver.setup == fingerprint.setup(driver.library, environment):
+            return Check("device", "failed", fault.reason)
         hint = "the variables that the driver reads are not those that it was probed with"
-        yield Check("device", "inconclusive", f"{run.ending.reason}; {hint}")
-        return
-    for name, outcome in run.outcomes.items():
-        yield from outcome.checks
-        if fault := outcome.fault:
-            step = run.steps[name]
-            excused = fault.kind == "passing" or (fault.kind == "unable" and not step.essential)
-            # A step that the profile bars was not run, and its values are already unknown.
-            excused = excused or name in entry.probe.barred
-            for key in step.keys or [name]:
-                yield Check(key, "inconclusive" if excused else "failed", fault.reason)
+        return Check("device", "inconclusive", f"{fault.reason}; {hint}")
+    return Check("device", "inconclusive" if fault.kind == "busy" else "failed", fault.reason)

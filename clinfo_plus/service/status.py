@@ -6,7 +6,7 @@ from typing import NamedTuple
 from clinfo_plus.errors import Error, StaleProfileError
 from clinfo_plus.host import config
 from clinfo_plus.host.locate import Located, locate
-from clinfo_plus.service import health
+from clinfo_plus.service import problems
 
 _STATES = {0: "ok", 1: "failed", 2: "error", 3: "missing", 4: "stale"}
 
@@ -15,6 +15,7 @@ class Status(NamedTuple):
     exit_code: int
     problems: Sequence[str]
     found: Located | None = None
+    notes: Sequence[str] = ()
 
     @property
     def state(self) -> str:
@@ -27,21 +28,22 @@ class Status(NamedTuple):
         if len(self.problems) > 1:
             parts[0] += f" (and {len(self.problems) - 1} more)"
         if self.found and self.exit_code <= 1:
-            parts.insert(0, health.census(self.found.survey.devices))
+            parts.insert(0, problems.census(self.found.survey.devices))
         return f"{self.state.upper()}: {'; '.join(parts)}"
 
 
 def status(profile: str | None, configuration: str | None) -> Status:
     try:
-        expect = config.load(configuration).expect
+        settings = config.load(configuration)
         found = locate(profile, judge_named=True)
     except Error as error:
         return Status(error.exit_code, [str(error)])
     survey = found.survey
     stale = [found.stale] if found.stale else []
     stale += [f"{e.id} has changed since it was probed" for e in survey.devices if e.probe.stale]
-    problems = health.problems(survey, expect)
+    wrong = problems.all_of(survey, settings.expect)
+    notes = list(problems.unmatched(survey.devices, settings))
     if stale:
         stale = [f"{reason}; run `clinfo-plus probe`" for reason in stale]
-        return Status(StaleProfileError.exit_code, stale + problems, found)
-    return Status(1 if problems else 0, problems, found)
+        return Status(StaleProfileError.exit_code, stale + wrong, found, notes)
+    return Status(1 if wrong else 0, wrong, found, notes)

@@ -26,7 +26,7 @@ _GALLIUM = {
 
 class Diagnosis(NamedTuple):
     problem: str
-    mend: str
+    fix: str
     serious: bool = True  # False for what is only worth knowing
 
 

@@ -10,5 +10,8 @@ class Watcher:
     def note(self, text: str) -> None:
         """Something happened that a person should hear of."""
 
+    def detail(self, text: str) -> None:
+        """A child's traceback, or the last of what it printed. It may come from any thread."""
+
     def pulse(self) -> None:
         """Called several times a second, from any thread. It may raise to stop the probe."""

@@ -1,1 +1,1 @@
-"""Tests on the five CPU runtimes. A missing one fails."""
+"""Tests on the five CPU runtimes. In CI a missing one fails; elsewhere its tests skip."""

@@ -12,14 +12,13 @@ MERGED = rewrite("word += step;", ";")
 
 
 @pytest.fixture
-def eight_wide(machine):
-    machine.install(runtimes.RUSTICL)
-    return machine
+def eight_wide(quick_profiles):
+    return quick_profiles(runtimes.RUSTICL)
 
 
 def test_with_one_load_removed_the_other_kernel_finds_the_width(eight_wide):
     eight_wide.layer(FORWARDED)
-    device = eight_wide.probe()
+    device = eight_wide.again("simd_width", "banks")
     evidence = device["evidence"]["simd.group_size"]
     assert (device["simd"]["group_size"], evidence["method"]) == (8, "neighbour watch")
     assert "removed the load" in evidence["reason"]
@@ -27,7 +26,7 @@ def test_with_one_load_removed_the_other_kernel_finds_the_width(eight_wide):
 
 def test_with_every_load_removed_nothing_is_denied(eight_wide):
     eight_wide.layer(FORWARDED, HOISTED, MERGED)
-    device = eight_wide.probe()
+    device = eight_wide.again("simd_width", "banks")
     # Divergence timing may still see it.
     assert device["simd"]["group_size"] in (8, None)
     assert device["evidence"]["local_memory.banks"]["source"] == "unknown"
@@ -35,7 +34,7 @@ def test_with_every_load_removed_nothing_is_denied(eight_wide):
 
 def test_a_width_of_one_that_passes_its_control_still_needs_the_other_witnesses(eight_wide):
     eight_wide.layer(rewrite("= cells[apart];", "= apart ? cells[apart] : get_local_id(0);"))
-    device = eight_wide.probe()
+    device = eight_wide.again("simd_width", "banks")
     assert device["simd"]["group_size"] is None
     assert "neighbour watch gives 8" in device["evidence"]["simd.group_size"]["reason"]
 
@@ -44,9 +43,7 @@ def test_a_width_of_one_that_passes_its_control_still_needs_the_other_witnesses(
 
 
 def test_the_selftest_passes_no_value_on_the_word_of_the_kernel_that_found_it(eight_wide):
-    layer = eight_wide.layer()
-    eight_wide.probe()
-    layer.follow(HOISTED, "launch diverge nothing", rewrite("word = window[word];", ";"))
+    eight_wide.layer(HOISTED, "launch diverge nothing", rewrite("word = window[word];", ";"))
     checks = eight_wide.selftest()
     for key in ("simd.group_size", "simd.group_sizes", "local_memory.banks"):
         assert checks[key]["outcome"] == "inconclusive"

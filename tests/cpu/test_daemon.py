@@ -64,18 +64,18 @@ def test_it_probes_once_then_rests_in_silence_without_a_driver(pocl, start):
     assert "numpy" not in mapped
 
 
-def test_it_follows_drivers_and_configuration_and_probes_only_what_they_touch(pocl, start):
-    daemon = start()
+def test_it_follows_drivers_and_configuration_and_probes_only_what_they_touch(probed_pocl, start):
+    pocl, daemon = probed_pocl, start()
     daemon.hear("wrote")
     pocl.register("rusticl", runtimes.RUSTICL.library)
     daemon.hear("wrote", 2)
     with pocl.config.open("a") as config:
-        config.write("environment: {RUSTICL_ENABLE: llvmpipe}\n")
-    daemon.hear("2 of 2 devices valid")
+        config.write("environment: {RUSTICL_ENABLE: llvmpipe}\nskip: rusticl\n")
+    daemon.hear("1 of 2 devices valid")
     (pocl.vendors / "rusticl.icd").unlink()
     daemon.hear("wrote", 4)
     assert [device["id"] for device in pocl.devices] == ["pocl-cpu"]
-    assert daemon.log.count("probing pocl-cpu") == 1
+    assert "probing pocl-cpu" not in daemon.log
 
 
 def test_sighup_reloads_and_a_bad_configuration_changes_nothing(pocl, start):
@@ -89,7 +89,7 @@ def test_sighup_reloads_and_a_bad_configuration_changes_nothing(pocl, start):
     assert pocl.devices[0]["status"] == "skipped"
     pocl.config.write_text("")
     daemon.process.send_signal(signal.SIGHUP)
-    daemon.hear("1 of 1 device valid")
+    daemon.hear("probing pocl-cpu")
 
 
 def test_sigterm_stops_it_in_the_middle_of_a_hung_launch(pocl, start):
@@ -100,12 +100,12 @@ def test_sigterm_stops_it_in_the_middle_of_a_hung_launch(pocl, start):
     assert daemon.process.wait(30) == 0
 
 
-def test_it_stands_back_while_inhibited_and_then_finishes(pocl, start):
-    layer = pocl.layer("launch lockstep hang")
+def test_it_pauses_while_inhibited_and_then_finishes(pocl, start):
+    layer = pocl.layer("launch spin_each hang")
     daemon = start()
-    wait_until(lambda: "lockstep" in layer.kernels)
+    wait_until(lambda: layer.kernels)
     (pocl.directory / "inhibit").touch()
-    daemon.hear("standing back")
+    daemon.hear("pausing")
     wait_until(lambda: pocl.processes() == [daemon.process.pid])
     layer.follow()
     (pocl.directory / "inhibit").unlink()
@@ -113,8 +113,9 @@ def test_it_stands_back_while_inhibited_and_then_finishes(pocl, start):
     assert pocl.devices[0]["simd"]["group_size"] == 1
 
 
-def test_it_waits_for_dpkg(pocl, start):
-    layer = pocl.layer()
+def test_it_waits_for_dpkg(probed_pocl, start):
+    pocl, layer = probed_pocl, probed_pocl.layer()
+    pocl.edit({"launch.partial": True})
     with open(pocl.directory / "dpkg.lock", "w") as lock:
         fcntl.lockf(lock, fcntl.LOCK_EX)
         daemon = start()
@@ -140,6 +141,18 @@ def test_it_keeps_a_configured_export_current(pocl, start):
     assert 'clinfo_plus_device_valid{device="pocl-cpu"} 0\n' in metrics.read_text()
     (pocl.vendors / "pocl.icd").unlink()
     wait_until(lambda: "pocl" not in metrics.read_text())
+
+
+def test_its_metrics_show_a_stale_profile_while_it_may_not_probe(pocl, start):
+    pocl.config.write_text("check_interval: 0.1\nskip: cpu\nexports: {prometheus: gpus.prom}")
+    metrics, daemon = pocl.path.with_name("gpus.prom"), start()
+    wait_until(metrics.exists)
+    (pocl.directory / "inhibit").touch()
+    daemon.hear("pausing")
+    pocl.register("new", "libnew.so")
+    wait_until(lambda: "clinfo_plus_profile_stale 1" in metrics.read_text())
+    (pocl.directory / "inhibit").unlink()
+    wait_until(lambda: "clinfo_plus_profile_stale 0" in metrics.read_text())
 
 
 def test_it_outlives_the_reader_of_its_log(pocl):

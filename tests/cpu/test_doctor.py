@@ -19,12 +19,12 @@ def test_a_sound_driver_has_no_diagnosis(pocl):
     assert "pocl" not in str(report["diagnoses"]).lower()
 
 
-def test_the_mend_for_crlf_works(machine):
+def test_the_fix_for_crlf_works(machine):
     (machine.vendors / "it's.icd").write_text(f"{runtimes.POCL.library}\r\n")
     said = machine.run("doctor", expect=1).stdout
     assert "CRLF" in said
-    mend = next(line for line in said.splitlines() if "Run: " in line).partition("Run: ")[2]
-    subprocess.run(mend.replace("sudo ", ""), shell=True, check=True)
+    fix = next(line for line in said.splitlines() if "Run: " in line).partition("Run: ")[2]
+    subprocess.run(fix.replace("sudo ", ""), shell=True, check=True)
     assert "CRLF" not in machine.run("doctor", expect=None).stdout
     assert (machine.vendors / "it's.icd").read_bytes() == f"{runtimes.POCL.library}\n".encode()
 
@@ -46,12 +46,13 @@ def test_pocl_without_a_linker_or_a_cache_is_explained(pocl):
     assert "POCL_CACHE_DIR" in said
 
 
-def test_pocl_without_a_linker_gives_no_value_until_it_is_mended(pocl):
+def test_pocl_without_a_linker_gives_no_value_until_it_is_fixed(pocl):
+    caches = pocl.environment["XDG_CACHE_HOME"]
     pocl.empty_caches()
     pocl.environment["PATH"] = "/nowhere"
     assert pocl.probe(expect=1)["status"] != "valid"
-    pocl.environment["PATH"] = "/usr/bin"
-    assert pocl.probe()["status"] == "valid"
+    pocl.environment.update(PATH="/usr/bin", XDG_CACHE_HOME=caches)
+    assert pocl.probe("--only", "first_kernel")["status"] == "valid"
 
 
 def test_a_compiler_that_builds_nothing_is_explained(pocl):
@@ -61,9 +62,10 @@ def test_a_compiler_that_builds_nothing_is_explained(pocl):
     assert "gfx1030-amdgcn.h" in said
 
 
-def test_a_device_that_the_profile_condemns_or_skips_is_explained(pocl):
+def test_a_device_that_the_profile_condemns_or_skips_is_explained(probed_pocl):
+    pocl = probed_pocl
     pocl.layer(rewrite("= ~in[", "= 1 | ~in["))
-    pocl.probe(expect=1)
+    pocl.again("self_test", expect=1)
     assert "pocl-cpu is invalid: memory patterns" in pocl.run("doctor", expect=1).stdout
     pocl.config.write_text("skip: cpu")
     pocl.probe()

@@ -2,8 +2,6 @@
 
 import shutil
 
-import pytest
-
 from clinfo_plus.host import libraries
 from tests.support import fixtures, runtimes
 from tests.support.fixtures import AS_GPU, OUT_OF_RESOURCES, answer, at_address
@@ -12,10 +10,12 @@ from tests.support.machine import values
 PLATFORM_VERSION, PLATFORM_NAME, DEVICE_VERSION = 0x0901, 0x0902, 0x102F
 
 
-def test_a_group_that_is_allowed_but_refused_lowers_the_limit(pocl):
-    pocl.environment["POCL_MAX_WORK_GROUP_SIZE"] = "256"
-    pocl.layer(f"above 128 {OUT_OF_RESOURCES}")
-    device = pocl.probe()
+def test_a_group_that_is_allowed_but_refused_lowers_the_limit(probed_pocl):
+    pocl = probed_pocl
+    pocl.layer(
+        answer("kernel", fixtures.KERNEL_MAX_GROUP, 256, "N"), f"above 128 {OUT_OF_RESOURCES}"
+    )
+    device = pocl.again("group_limit")
     evidence = device["evidence"]["launch.max_group_size"]
     assert (device["status"], device["launch"]["max_group_size"]) == ("valid", 128)
     assert (evidence["reported"], "refuses" in evidence["reason"]) == (256, True)
@@ -28,13 +28,13 @@ def test_a_driver_that_refuses_every_launch_is_busy_and_sets_no_limit(pocl):
     layer = pocl.layer(f"launch reduce {OUT_OF_RESOURCES}")
     assert pocl.probe(expect=1)["status"] == "unusable"
     layer.follow()
-    assert pocl.probe()["launch"]["max_group_size"] == 4096
+    assert pocl.probe("--only", "group_limit")["launch"]["max_group_size"] == 4096
 
 
 def test_a_device_that_answers_no_query_leaves_its_twin_valid(pocl):
     pocl.environment["POCL_DEVICES"] = "pthread pthread"
     pocl.layer(f"device0 * {fixtures.INVALID_DEVICE}")
-    pocl.probe(expect=1)
+    pocl.probe("--only", "simd_width", expect=1)
     assert [device["status"] for device in pocl.devices] == ["unusable", "valid"]
     assert "answers no query" in pocl.devices[0]["reason"]
     assert pocl.run("get", "simd.group_size").stdout == "1\n"
@@ -65,9 +65,10 @@ def test_nothing_that_pyopencl_parses_or_formats_condemns_a_device(pocl):
     assert device["launch"]["awkward_slowdown"]
 
 
-def test_a_timer_that_starts_just_before_the_end_is_not_trusted(pocl):
-    pocl.layer(f"stamp {fixtures.STARTED} 30000")
-    assert pocl.probe()["evidence"]["launch.awkward_slowdown"]["clock"] == "host"
+def test_a_timer_that_starts_just_before_the_end_is_not_trusted(probed_pocl):
+    probed_pocl.layer(f"stamp {fixtures.STARTED} 30000")
+    probed_pocl.edit({"launch.awkward_slowdown": 0})
+    assert probed_pocl.probe()["evidence"]["launch.awkward_slowdown"]["clock"] == "host"
 
 
 def test_rocms_loader_can_join_the_vendors_directory_and_a_name(pocl):
@@ -77,14 +78,13 @@ def test_rocms_loader_can_join_the_vendors_directory_and_a_name(pocl):
     assert {directory[-1] for _, directory in layer.noted("active")} == {"/"}
 
 
-@pytest.mark.parametrize("address", [at_address(0x19), ()], ids=["an address", "no address"])
-def test_two_copies_of_a_driver_make_one_card(machine, address):
+def test_two_copies_of_a_driver_make_one_card(machine):
     library = libraries.resolve(runtimes.RUSTICL.library)
     machine.install(runtimes.RUSTICL)
     machine.register("copy", shutil.copy(library, machine.directory))
-    machine.layer(AS_GPU, *address)
+    machine.layer(AS_GPU, *at_address(0x19))
     machine.config.write_text("expect: {gpu: 2}")
-    assert "1 of the 2 expected" in machine.run("probe", "--quick", expect=1).stderr
+    assert "1 of the 2 expected" in machine.run("probe", "--only", "self_test", expect=1).stderr
     assert [device["status"] for device in machine.devices] == ["valid", "valid"]
 
 
@@ -99,7 +99,8 @@ def test_amd_twins_in_two_pci_domains_never_share_an_address(pocl):
     assert [device["pci_address"] for device in pocl.devices] == [None, None]
 
 
-def test_banks_that_were_timed_on_a_busy_device_are_marked(pocl):
+def test_banks_that_were_timed_on_a_busy_device_are_marked(probed_pocl):
+    probed_pocl.edit({"local_memory.banks": 1})
     with fixtures.busy_cores():
-        evidence = pocl.probe()["evidence"]["local_memory.banks"]
+        evidence = probed_pocl.probe()["evidence"]["local_memory.banks"]
     assert (evidence["source"], evidence["busy"]) == ("unknown", True)

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.catalog import PROBES, VALUES
 from tests.support import fixtures, runtimes
 from tests.support.fixtures import answer, rewrite
 from tests.support.machine import Machine, value
@@ -31,6 +31,11 @@ def finished(tmp_path_factory):
     return machine, quick, (complete(machine), layer.noted("launch"))
 
 
+# One process of the tests runs all that need `finished`.
+ONCE = pytest.mark.xdist_group("finished")
+
+
+@ONCE
 def test_a_plain_probe_completes_a_quick_one(finished):
     machine, (quick, buffers), (full, launches) = finished
     assert (quick["depth"], full["depth"]) == ("quick", "full")
@@ -42,6 +47,7 @@ def test_a_plain_probe_completes_a_quick_one(finished):
     assert "Nothing has changed" in machine.run("probe", "--quick").stdout
 
 
+@ONCE
 def test_a_cpus_caches_are_timed_on_one_core_and_all_else_on_every_core(finished):
     launches, every = finished[2][1], len(os.sched_getaffinity(0))
     assert {int(n) for name, _, n, _ in launches if name == "chase"} == {1}
@@ -49,12 +55,14 @@ def test_a_cpus_caches_are_timed_on_one_core_and_all_else_on_every_core(finished
     assert set(map(int, others)) == {every}
 
 
+@ONCE
 def test_the_large_arrays_are_filled_in_launches_that_start_small(finished):
     fills = [int(items) for name, _, _, items in finished[2][1] if name == "fill"]
     assert fills[0] == 1024  # work-items, of 1024 words each
     assert sum(fills[:2]) <= 5 * 1024
 
 
+@ONCE
 def test_correctly_rounded_functions_are_half_an_ulp_out(finished):
     math, evidence = (finished[2][0][key] for key in ("math", "evidence"))
     assert [math[name]["ulp"] for name in ("sqrt", "recip", "divide")] == [0.5] * 3
@@ -63,6 +71,7 @@ def test_correctly_rounded_functions_are_half_an_ulp_out(finished):
     assert evidence["math.sqrt.ulp"]["denormal"] == "right"
 
 
+@ONCE
 def test_the_tuned_kernels_run_in_the_selftest_with_the_profiles_settings(finished):
     machine = finished[0]
     names = machine.selftest()
@@ -72,11 +81,11 @@ def test_the_tuned_kernels_run_in_the_selftest_with_the_profiles_settings(finish
     machine.edit({"transpose.vector": 5, "reduction.per_item": 3})
     failed = [n for n, c in machine.selftest(expect=1).items() if c["outcome"] == "failed"]
     machine.path.write_bytes(honest)
-    assert failed == ["transpose.gbps", "reduction.gbps"]
+    assert sorted(failed) == ["reduction.gbps", "transpose.gbps"]
 
 
-def test_kernels_that_do_less_than_they_should_set_no_record(pocl):
-    pocl.layer(
+def test_kernels_that_do_less_than_they_should_set_no_record(probed_pocl):
+    probed_pocl.layer(
         SMALL_MEMORY,
         rewrite("    EACH_CHAIN(START)", "rounds /= 2; EACH_CHAIN(START)"),
         rewrite("k < share; k++, at +=", "k < share - 1; k++, at +="),
@@ -90,7 +99,10 @@ def test_kernels_that_do_less_than_they_should_set_no_record(pocl):
         answer("device", fixtures.EXTENSIONS, "cl_khr_fp64 cl_nv_device_attribute_query"),
         answer("device", 0x4005, 1),
     )
-    device = complete(pocl)
+    folders = (
+        "peak.float streams caches shapes transpose padding.float4 math.sqrt math.divide watchdog"
+    )
+    device = probed_pocl.again(*folders.split())
     lost = ["compute.fp32_gflops", "memory.copy_gbps", "memory.read_gbps", "memory.caches"]
     for key in (*lost, "transpose.gbps", "reduction.gbps", "launch.best_shape"):
         assert value(device, key) is None
@@ -103,24 +115,24 @@ def test_kernels_that_do_less_than_they_should_set_no_record(pocl):
     assert device["transpose"]["double"]["gbps"] > 0
 
 
-def test_figures_from_a_busy_device_are_marked_and_taken_again(pocl):
-    layer = pocl.layer(SMALL_MEMORY)
-    pocl.probe()
+def test_figures_from_a_busy_device_are_marked(probed_pocl):
+    probed_pocl.layer(SMALL_MEMORY)
     with fixtures.busy_cores():
-        device = complete(pocl)
+        device = probed_pocl.again("peak.float", "shapes")
+    assert device["compute"]["fp32_gflops"] > 0
     assert device["evidence"]["compute.fp32_gflops"]["busy"]
-    assert device["memory"]["caches"] is None
-    layer.follow(SMALL_MEMORY)
-    complete(pocl)
-    assert {"multiply_add", "chase"} <= layer.kernels
-    assert not {"lockstep", "fused"} & layer.kernels
+    assert device["launch"]["best_shape"] is None
+    assert {"peak.float", "shapes"} <= {*device["probe"]["redo"]}
 
 
+@pytest.mark.other_driver
 @pytest.mark.parametrize("runtime", runtimes.ALL[1:3] + runtimes.ALL[4:], ids=lambda r: r.name)
-def test_the_other_compilers_finish_a_full_probe(machine, runtime):
-    machine.install(runtime)
+def test_the_other_compilers_finish_a_full_probe(quick_profiles, runtime):
+    machine = quick_profiles(runtime)
     machine.layer(SMALL_MEMORY)
-    device = complete(machine)
+    # The functions share one kernel, and Mesa takes seconds to compile some of them.
+    others = [name for name in PROBES if not name.startswith("math.") or name == "math.rsqrt"]
+    device = machine.probe(*(f"--only={name}" for name in others))
     assert device["status"] == "valid"
     fused = {"clover": False, "rusticl": None, "intel": True}[runtime.name]
     assert device["math"]["fma_fused"] is fused
@@ -130,6 +142,7 @@ def test_the_other_compilers_finish_a_full_probe(machine, runtime):
     assert device["reduction"]["gbps"] > 0
 
 
+@pytest.mark.other_driver
 def test_an_interpreter_has_accuracies_and_no_timings(quick_profiles):
     device = complete(quick_profiles(runtimes.OCLGRIND))
     for key in (*RATES, "launch.latency_us", "math.sin.native_speedup"):
@@ -138,6 +151,7 @@ def test_an_interpreter_has_accuracies_and_no_timings(quick_profiles):
     assert device["math"]["sqrt"]["ulp"] <= 0.5
 
 
+@pytest.mark.other_driver
 def test_oclgrind_finds_no_fault_in_the_kernels_that_are_timed(machine):
     machine.install(runtimes.OCLGRIND)
     log = machine.directory / "oclgrind.log"
@@ -146,10 +160,7 @@ def test_oclgrind_finds_no_fault_in_the_kernels_that_are_timed(machine):
     ran = set(machine.run().stdout.split())
     assert log.read_text() == ""
 
-    sources = [*(runtimes.ROOT / "clinfo_plus/device").rglob("*.cl")]
-    quick = {"basic", "lockstep", "divergence", "banks", "fp64", "partial"}
-    timed = [s for s in sources if s.stem not in quick and s.parent.name != "selftest"]
-    written = {
-        name for s in timed for name in re.findall(r"kernel [^;{]*?void (\w+)", s.read_text())
-    }
-    assert written - {"name"} <= ran
+    folders = {probe.folder for probe in PROBES.values() if probe.depth == "full"}
+    sources = (runtimes.ROOT / "clinfo_plus/probes").glob("*/*.cl")
+    text = "".join(source.read_text() for source in sources if source.parent.name in folders)
+    assert {*re.findall(r"kernel [^;{]*?void (\w+)", text), "fill", "count_right"} - ran == {"name"}

@@ -33,6 +33,6 @@ def test_an_installed_copy_probes(pocl, tmp_path, route):
 
     pocl.environment["PYTHONPATH"] = str(target)
     pocl.command = [target / "bin/clinfo-plus"]
-    assert pocl.probe()["status"] == "valid"
+    assert pocl.probe("--only", "simd_width")["status"] == "valid"
     assert pocl.run("get", "simd.group_size").stdout == "1\n"
     assert len([*target.rglob("*.cl")]) == len([*(ROOT / "clinfo_plus").rglob("*.cl")])

@@ -40,7 +40,7 @@ FIND_EACH = "[attempt(lambda: clinfo_plus.load().device(each).id) for each in de
 def test_twins_are_told_apart_only_while_all_are_in_view(pocl):
     pocl.environment["POCL_DEVICES"] = "pthread pthread pthread"
     pocl.config.write_text("skip: [0, 2]")
-    pocl.probe()
+    pocl.probe("--only", "first_kernel")
     assert evaluate(pocl, FIND_EACH) == ["DeviceError", "pocl-cpu-2", "DeviceError"]
     assert evaluate(pocl, FIND_EACH, POCL_DEVICES="pthread pthread") == ["NotFoundError"] * 2
 
@@ -72,7 +72,7 @@ def test_characterize_gives_measured_answers_or_else_the_originals(quick_profile
 
 def test_characterize_gives_a_number_for_a_gpu_with_no_banks(pocl):
     pocl.layer(AS_GPU)
-    pocl.probe()
+    pocl.probe("--only", "banks")
     pocl.path.write_text(pocl.path.read_text().replace("source: unknown", "source: measured"))
     ask = "module.local_memory_bank_count(devices[0])"
     original = evaluate(pocl, ask, "import pyopencl.characterize as module")

@@ -41,6 +41,7 @@ def costume(dump):
     yield answer("device", fixtures.EXTENSIONS, " ".join(dump["extensions"] or []))
 
 
+@pytest.mark.other_driver
 @pytest.mark.parametrize("dump", DEVICES or [ABSENT], ids=lambda dump: dump and dump["key"])
 def test_claims_are_recorded_and_never_become_values(pocl, dump):
     layer = pocl.layer(*costume(dump))
@@ -69,6 +70,7 @@ def test_claims_are_recorded_and_never_become_values(pocl, dump):
 
 def test_a_name_that_is_not_utf8_and_holds_escapes_stays_text(pocl):
     pocl.layer(answer("device", fixtures.NAME, b"[red]Caf\xe9 \x1b[2J: #1\n\0"))
+    pocl.config.write_text("skip: cpu")
     assert pocl.probe()["name"] == "[red]Caf\ufffd \x1b[2J: #1"
     assert "[red]Caf\ufffd \\x1b[2J: #1" in pocl.run("show").stdout
 

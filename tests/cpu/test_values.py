@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.support import runtimes
+from tests.support.fixtures import MAX_GROUP, answer
 from tests.support.machine import value, values
 
 
@@ -43,32 +44,36 @@ def test_the_soak_records_the_fault_rate_that_it_rules_out(quick_profiles):
     assert 0 < evidence["fault_rate_below"] <= 0.007
 
 
+@pytest.mark.other_driver
 @pytest.mark.parametrize("mesa", [runtimes.CLOVER, runtimes.RUSTICL], ids=lambda r: r.name)
-def test_the_width_follows_mesas_vector_width_whatever_is_cached(machine, mesa):
-    machine.install(mesa)
-    machine.empty_caches()
+def test_the_width_follows_mesas_vector_width_whatever_is_cached(quick_profiles, mesa):
+    machine = quick_profiles(mesa)
+    assert machine.devices[0]["simd"]["group_size"] == 8
     for bits, width in ((128, 4), (256, 8)):
         machine.environment["LP_NATIVE_VECTOR_WIDTH"] = str(bits)
-        assert machine.probe()["simd"]["group_size"] == width
+        assert machine.probe("--only", "simd_width")["simd"]["group_size"] == width
 
 
-def test_the_width_does_not_rest_on_volatile(machine, runtime):
-    machine.install(runtime)
+def test_the_width_does_not_rest_on_volatile(quick_profiles, runtime):
+    machine = quick_profiles(runtime)
     layer = machine.layer("option * -Dvolatile=")
-    assert machine.probe()["simd"]["group_size"] == runtime.width
+    assert machine.again("simd_width")["simd"]["group_size"] == runtime.width
     assert {"-Dvolatile=" in options for options in layer.noted("build")} == {True}
 
 
-def test_pyopencls_build_options_change_nothing(pocl):
+def test_pyopencls_build_options_change_nothing(probed_pocl):
+    pocl = probed_pocl
     pocl.environment["PYOPENCL_BUILD_OPTIONS"] = (
         "-Dbarrier(x)= -cl-single-precision-constant -Dspin="
     )
-    assert values(pocl.probe(), runtimes.POCL.truth) == runtimes.POCL.truth
+    assert (
+        values(pocl.again("first_kernel", "simd_width"), runtimes.POCL.truth) == runtimes.POCL.truth
+    )
 
 
 @pytest.mark.parametrize("limit", [1, 12])
 def test_a_tiny_device_is_valid_within_its_limit(pocl, limit):
-    pocl.environment["POCL_MAX_WORK_GROUP_SIZE"] = str(limit)
+    pocl.layer(answer("device", MAX_GROUP, limit, "N"))
     device = pocl.probe()
     assert (device["status"], device["launch"]["max_group_size"]) == ("valid", limit)
     # A group of one cannot show a width.
@@ -80,6 +85,7 @@ def test_the_json_copy_has_the_same_content(quick_profiles):
     assert json.loads(machine.path.with_suffix(".json").read_text()) == machine.profile
 
 
+@pytest.mark.other_driver
 def test_oclgrind_finds_races_only_in_the_kernels_that_race_by_design(machine):
     machine.install(runtimes.OCLGRIND)
     log = machine.directory / "oclgrind.log"
@@ -87,7 +93,7 @@ def test_oclgrind_finds_races_only_in_the_kernels_that_race_by_design(machine):
         OCLGRIND_DATA_RACES="1",
         OCLGRIND_LOG=str(log),
         OCLGRIND_MAX_ERRORS="1000000",
-        OCLGRIND_MAX_WGSIZE="256",
+        OCLGRIND_MAX_WGSIZE="64",
     )
     assert machine.probe()["status"] == "valid"
     assert set(re.findall(r"Kernel: (\w+)", log.read_text())) == {"lockstep", "watch_neighbour"}

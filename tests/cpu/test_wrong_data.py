@@ -6,6 +6,7 @@ from tests.support import runtimes
 from tests.support.fixtures import (
     ENDED,
     EXTENSIONS,
+    KERNEL_MAX_GROUP,
     PREFERRED_MULTIPLE,
     STARTED,
     answer,
@@ -14,17 +15,19 @@ from tests.support.fixtures import (
 
 
 @pytest.fixture
-def small(pocl):
-    pocl.environment["POCL_MAX_WORK_GROUP_SIZE"] = "512"
-    return pocl
+def small(probed_pocl):
+    """PoCL, which the layer gives a limit of 256."""
+    layer = probed_pocl.layer
+    probed_pocl.layer = lambda *rules: layer(answer("kernel", KERNEL_MAX_GROUP, 256, "N"), *rules)
+    return probed_pocl
 
 
 def test_a_rare_fault_at_large_groups_lowers_the_limit(small):
     small.layer("corrupt 256 143")
-    device = small.probe()
+    device = small.again("group_limit")
     evidence = device["evidence"]["launch.max_group_size"]
     assert (device["status"], device["launch"]["max_group_size"]) == ("valid", 128)
-    assert (evidence["reported"], list(evidence["errors"])) == (512, ["512", "256"])
+    assert (evidence["reported"], list(evidence["errors"])) == (256, ["256"])
     assert evidence["clean_launches"] == 2000
     assert small.selftest()["launch.max_group_size"]["outcome"] == "passed"
 
@@ -34,7 +37,7 @@ def test_a_rare_fault_at_large_groups_lowers_the_limit(small):
 
 def test_a_fault_at_every_size_condemns_the_device(small):
     small.layer("corrupt 2 50")
-    device = small.probe(expect=1)
+    device = small.again("group_limit", expect=1)
     assert device["status"] == "invalid"
     assert "every group size" in device["reason"]
     assert "hardware or its driver" in device["reason"]
@@ -52,10 +55,9 @@ def test_a_fault_at_every_size_condemns_the_device(small):
     ],
     ids=["no-op kernels", "a stuck bit", "a wrong transpose", "a stray write", "a wrong scan"],
 )
-def test_wrong_data_makes_the_device_invalid(pocl, rule, reason):
-    pocl.environment["POCL_MAX_WORK_GROUP_SIZE"] = "32"
-    pocl.layer(rule)
-    device = pocl.probe(expect=1)
+def test_wrong_data_makes_the_device_invalid(probed_pocl, rule, reason):
+    probed_pocl.layer(rule, answer("kernel", KERNEL_MAX_GROUP, 2, "N"))
+    device = probed_pocl.again("first_kernel", "group_limit", "self_test", expect=1)
     assert device["status"] == "invalid"
     assert reason in device["reason"]
 
@@ -70,15 +72,15 @@ def test_wrong_data_makes_the_device_invalid(pocl, rule, reason):
 )
 def test_wrong_doubles_cost_only_doubles(small, rule):
     small.layer(rule)
-    device = small.probe()
+    device = small.again("fp64")
     assert device["status"] == "valid"
     assert device["fp64"] == {"supported": False, "extension": None}
 
 
-def test_doubles_that_are_advertised_but_absent_are_denied(machine):
-    machine.install(runtimes.RUSTICL)
+def test_doubles_that_are_advertised_but_absent_are_denied(quick_profiles):
+    machine = quick_profiles(runtimes.RUSTICL)
     machine.layer(answer("device", EXTENSIONS, "cl_khr_icd cl_khr_fp64"))
-    device = machine.probe()
+    device = machine.again("fp64")
     assert (device["status"], device["fp64"]["extension"]) == ("valid", None)
     assert device["fp64"]["supported"] is not True
 
@@ -89,8 +91,8 @@ def test_a_device_with_only_amds_extension_gets_that_one(small):
         rewrite("EXTENSION cl_khr_fp64 : enable", "EXTENSION cl_khr_fp64 : enable\n#error absent"),
         rewrite("EXTENSION cl_amd_fp64", "EXTENSION cl_khr_fp64"),
     )
-    assert small.probe()["fp64"] == {"supported": True, "extension": "cl_amd_fp64"}
-    assert small.selftest()["fp64.extension"]["outcome"] == "passed"
+    assert small.again("fp64")["fp64"] == {"supported": True, "extension": "cl_amd_fp64"}
+    assert small.selftest(expect=None)["fp64.extension"]["outcome"] == "passed"
 
 
 def test_a_false_multiple_and_a_stopped_timer_never_become_values(small):
@@ -99,7 +101,7 @@ def test_a_false_multiple_and_a_stopped_timer_never_become_values(small):
         answer("event", STARTED, 1, "Q"),
         answer("event", ENDED, 2, "Q"),
     )
-    device = small.probe()
+    device = small.again("first_kernel", "awkward_size", "banks")
     assert (device["simd"]["group_size"], device["simd"]["preferred_multiple"]) == (1, 64)
     assert device["evidence"]["launch.awkward_slowdown"]["clock"] == "host"
     assert device["local_memory"]["banks"] is None
@@ -108,7 +110,7 @@ def test_a_false_multiple_and_a_stopped_timer_never_become_values(small):
 def test_experiments_that_silently_do_nothing_give_unknowns(small):
     kernels = ("lockstep", "watch_neighbour", "diverge", "read_at_stride", "record_group_size")
     small.layer(*(f"launch {name} nothing" for name in kernels))
-    device = small.probe()
+    device = small.again("simd_width", "banks", "partial_launch")
     assert device["status"] == "valid"
     for key in ("simd.group_size", "local_memory.banks", "launch.partial"):
         assert device["evidence"][key]["source"] == "unknown"

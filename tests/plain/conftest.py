@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -6,7 +7,11 @@ import yaml
 
 from clinfo_plus.cli.main import main
 from clinfo_plus.host import fingerprint, hardware, paths
+from clinfo_plus.host.families import HIDING
 from clinfo_plus.profile.store import Store
+from clinfo_plus.service import child
+from tests.support import fake_child
+from tests.support.machine import ProfileFile
 from tests.support.runtimes import DATA
 
 RECORDED = DATA / "profile-1.yaml"
@@ -21,7 +26,7 @@ class Said(NamedTuple):
 @pytest.fixture(autouse=True)
 def private_machine(tmp_path, monkeypatch):
     """No test here sees the real configuration, profiles, drivers or GPUs."""
-    for name in ("CLINFO_PLUS_PROFILE", "CLINFO_PLUS_CONFIG", "OCL_ICD_FILENAMES"):
+    for name in ("CLINFO_PLUS_PROFILE", "CLINFO_PLUS_CONFIG", "OCL_ICD_FILENAMES", *HIDING):
         monkeypatch.delenv(name, raising=False)
     for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "OCL_ICD_VENDORS"):
         monkeypatch.setenv(name, str(tmp_path / name.lower()))
@@ -75,3 +80,73 @@ def adopt():
         return path
 
     return write
+
+
+@pytest.fixture
+def plug():
+    """Put a device on the private PCI bus."""
+
+    def add(address, vendor="0x10de", driver=None, version="1", kind="0x030200"):
+        root = Path(hardware.SYS)
+        device = root / "bus/pci/devices" / address
+        device.mkdir(parents=True, exist_ok=True)
+        for name, text in {"class": kind, "vendor": vendor, "device": "0x2335"}.items():
+            (device / name).write_text(text + "\n")
+        if driver:
+            (device / "driver").unlink(missing_ok=True)
+            (device / "driver").symlink_to(f"../../drivers/{driver}")
+            (root / "module" / driver).mkdir(parents=True, exist_ok=True)
+            (root / "module" / driver / "version").write_text(version)
+
+    return add
+
+
+@pytest.fixture
+def unplug():
+    return lambda address: shutil.rmtree(Path(hardware.SYS, "bus/pci/devices", address))
+
+
+class Host(ProfileFile):
+    """Commands run in this process, on drivers that are only imagined."""
+
+    def __init__(self, path, cli, drivers):
+        self.path, self.cli, self.drivers = path, cli, drivers
+
+    def run(self, *arguments, expect=0):
+        said = self.cli(*arguments)
+        assert said.exit_code == expect, said
+        return said
+
+    def probe(self, *arguments, expect=0):
+        self.run("probe", *arguments, expect=expect)
+        return self.device
+
+    def configure(self, text):
+        paths.SYSTEM_CONFIG.parent.mkdir(exist_ok=True)
+        paths.SYSTEM_CONFIG.write_text(text)
+
+    @property
+    def device(self):
+        return self.devices[0]
+
+    @property
+    def ids(self):
+        return [device["id"] for device in self.devices]
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch, cli):
+    """A machine with one GPU."""
+    drivers = fake_child.Drivers(tmp_path / "ocl_icd_vendors")
+    drivers.install(fake_child.NVIDIA, fake_child.gpu())
+    monkeypatch.setattr(child, "Child", drivers.child)
+    monkeypatch.setenv("CLINFO_PLUS_PROFILE", str(tmp_path / "state/profile.yaml"))
+    return Host(tmp_path / "state/profile.yaml", cli, drivers)
+
+
+@pytest.fixture
+def probed(host):
+    """The same, after a full probe."""
+    host.probe()
+    host.drivers.asked.clear()
+    return host

@@ -1,6 +1,7 @@
 """clinfo_plus.load(), without a live device."""
 
 import math
+import pickle
 import random
 import typing
 
@@ -8,7 +9,7 @@ import pytest
 
 import clinfo_plus
 from clinfo_plus import topics
-from clinfo_plus.profile import query
+from clinfo_plus.profile import catalog
 
 
 def test_values_are_attributes(recorded):
@@ -40,7 +41,18 @@ def test_the_annotations_are_the_table_of_fields():
             elif not name.startswith("_"):
                 yield prefix + name
 
-    assert sorted(annotated(clinfo_plus.Device)) == sorted(query.KEYS)
+    assert sorted(annotated(clinfo_plus.Device)) == sorted(catalog.KEYS)
+
+
+def test_a_device_can_be_compared_and_sent_to_another_process(probed):
+    profile = clinfo_plus.load()
+    device = profile.device()
+    assert device in profile.devices
+    assert len({device, *profile.devices}) == 1
+    copy = pickle.loads(pickle.dumps(device))
+    assert (copy, copy.simd.group_size) == (device, 32)
+    assert pickle.loads(pickle.dumps(profile)).device() == device
+    assert pickle.loads(pickle.dumps(device.local_memory)).padding.float == 1
 
 
 def test_launch_sizes_pad_to_whole_groups(recorded):

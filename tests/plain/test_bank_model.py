@@ -6,7 +6,8 @@ import itertools
 import numpy as np
 import pytest
 
-from clinfo_plus.device.probes.bank_model import KEYS, PATTERNS, STRIDES, infer
+from clinfo_plus.probes.banks import KEYS
+from clinfo_plus.probes.banks.inference import PATTERNS, STRIDES, fit, infer
 
 GROUP, WORDS = 256, 8192
 
@@ -24,16 +25,18 @@ def simulate(banks, bank_bytes, lanes):
     return np.array([np.mean([cycles(*p, n) for n in range(0, GROUP, lanes)]) for p in PATTERNS])
 
 
-def found(seconds, doubled=None, claimed=None):
+def curve(seconds, doubled=None, claimed=None):
     plain, spread = map(list, np.split(seconds, [len(STRIDES)]))
-    curve = {
-        "group": GROUP,
-        "words": WORDS,
-        "strides": STRIDES,
+    setting = {"group": GROUP, "words": WORDS, "strides": STRIDES, "claimed": claimed}
+    return setting | {
         "seconds": plain,
-        "claimed": claimed,
+        "spread_seconds": spread,
+        "doubled": doubled or 2 * plain[0],
     }
-    findings = infer({**curve, "spread_seconds": spread, "doubled": doubled or 2 * seconds[0]})
+
+
+def found(*arguments, **more):
+    findings = fit(curve(*arguments, **more))
     return tuple(findings[key].value for key in KEYS), findings[KEYS[0]].source
 
 
@@ -87,3 +90,9 @@ def test_a_flat_curve_denies_banks_only_if_it_was_the_reads_that_were_timed():
 
 def test_a_flat_curve_denies_no_banks_that_the_driver_reports():
     assert found(np.ones(len(PATTERNS)), claimed=32) == ((None, None), "unknown")
+
+
+def test_two_kernels_that_disagree_give_no_banks():
+    flat, banked = curve(np.ones(len(PATTERNS))), curve(simulate(32, 4, 32))
+    for reads, chain in ((flat, banked), (banked, flat)):
+        assert not infer({"reads": reads, "chain": chain, "clock": "host"})[KEYS[0]].known

@@ -19,7 +19,7 @@ def default(*devices):
 
 
 def broken(entry):
-    return entry._replace(status="invalid").with_progress(once_valid=True)
+    return entry._replace(status="invalid").with_state(once_valid=True)
 
 
 @pytest.mark.parametrize("address", ["0000:03:00.0", None])
@@ -53,8 +53,16 @@ def test_with_no_gpu_or_with_a_setting_the_default_is_plain():
         (("a", "0000:01:00.0", "u"), ("b", "0000:02:00.0", "u"), 2),
         (("a", "0000:01:00.0", "u"), ("a", "0000:01:00.0", "v"), 2),
         (("a", None, None), ("a", None, None), 2),
+        (("a", None, None), ("copy of a", None, None), 1),
     ],
-    ids=["an address", "a UUID", "twins with one UUID", "parts of a split card", "nameless twins"],
+    ids=[
+        "an address",
+        "a UUID",
+        "twins with one UUID",
+        "parts of a split card",
+        "nameless twins",
+        "a name",
+    ],
 )
 def test_entries_are_one_card_only_across_drivers(one, other, count):
     entries = [gpu("x", driver, address, uuid=uuid) for driver, address, uuid in (one, other)]

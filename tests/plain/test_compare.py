@@ -41,7 +41,7 @@ def test_timestamps_noise_and_toss_ups_are_no_difference(compare, nodes):
     noise = {
         "transpose.tile_rows": Finding.measured(32, "search"),
         "local_memory.banks": Finding.unknown("no clear pattern"),
-        "memory.copy_gbps": Finding.measured(5.0, "timing", busy=True),
+        "memory.copy_gbps": Finding.measured(5.0, "timing")._replace(busy=True),
     }
     assert compare(old, changed(new, noise)) == (0, [])
 
@@ -54,7 +54,7 @@ def test_what_a_driver_upgrade_changed(compare, nodes, cli):
         "math.fma_fused": Finding.unknown("while checking fma: it died"),
     }
     new = changed(new, findings, driver_version="600")
-    new = new._replace(devices=(new.devices[0].with_progress(barred={"fma": "it died"}),))
+    new = new._replace(devices=(new.devices[0].with_state(barred={"fma": "it died"}),))
     exit_code, found = compare(old, new)
     assert (exit_code, {key for _, key, _ in found}) == (1, {"driver_version", *findings})
     assert "gpu-0: launch.partial was false, is true\n" in cli("compare", 0, 1).out

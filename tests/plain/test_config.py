@@ -4,6 +4,10 @@ import pytest
 
 from clinfo_plus.host import config, paths
 
+CHAIN = "overrides:\n  a0: &a0 {x: 1}\n" + "".join(
+    f"  a{n + 1}: &a{n + 1} {{x: *a{n}}}\n" for n in range(400)
+)
+
 
 @pytest.fixture
 def read(tmp_path):
@@ -24,6 +28,16 @@ def read(tmp_path):
         (b"\xef\xbb\xbftimeout: 30s\r\ndepth: Full\r\n", {"timeout": 30, "depth": "full"}),
         ("check_interval: 2m", {"check_interval": 120}),
         ("check_interval: 1.5 h", {"check_interval": 5400}),
+        ("check_interval: 1d", {"check_interval": 86400}),
+        ("environment: {A: &v 4.10, B: *v}", {"environment": {"A": "4.10", "B": "4.10"}}),
+        (
+            "environment: {<<: [{A: 1}, {A: 2, B: 010}], C: 3}",
+            {"environment": {"A": "1", "B": "010", "C": "3"}},
+        ),
+        (
+            "overrides: {a: {launch.best_shape: [8, '4']}}",
+            {"overrides": {"a": {"launch.best_shape": [8, 4]}}},
+        ),
         ("skip: llvmpipe", {"skip": ("llvmpipe",)}),
         ("skip: [0, 4090]", {"skip": ("0", "4090")}),
         ("default_device: 1", {"default_device": "1"}),
@@ -54,10 +68,12 @@ def test_it_reads_as_meant(read, typed, settings):
         ("overrides: {gpu: {simd.group_size:8}}", "'simd.group_size:8' has no value"),
         ("overrides:\n  gpu:\n    launch.max_groupsize: 1", "Did you mean launch.max_group_size"),
         ("timeout: 1\ntimeout: 2", "line 2: timeout is given twice"),
+        ("overrides: {a: {fp64.extension: cl_khr_fp46}}", "Did you mean cl_khr_fp64"),
+        pytest.param(CHAIN, "nest deeper", id="a long chain of aliases"),
         (b"skip: caf\xe9", "not UTF-8"),
     ],
 )
-def test_a_mistake_names_the_file_the_line_and_the_mend(tmp_path, cli, typed, message):
+def test_a_mistake_names_the_file_the_line_and_the_fix(tmp_path, cli, typed, message):
     path = tmp_path / "config.yaml"
     path.write_bytes(typed if isinstance(typed, bytes) else typed.encode())
     exit_code, _, err = cli("probe", "--config", path)

@@ -6,7 +6,8 @@ import threading
 
 import pytest
 
-from clinfo_plus.device import cores, faults
+from clinfo_plus.device import faults
+from clinfo_plus.probes.caches import cores
 
 
 @contextlib.contextmanager
@@ -27,10 +28,10 @@ def test_every_thread_is_held_and_then_has_its_own_cores_again():
     with contextlib.ExitStack() as threads:
         free, bound = (threads.enter_context(another_thread()) for _ in range(2))
         os.sched_setaffinity(bound, {first})
-        with contextlib.suppress(faults.StepError), cores.held_to(last):
+        with contextlib.suppress(faults.ProbeError), cores.held_to(last):
             late = threads.enter_context(another_thread())
             during = [os.sched_getaffinity(thread) for thread in (0, free, bound, late)]
-            raise faults.StepError
+            raise faults.ProbeError
         after = [os.sched_getaffinity(thread) for thread in (0, free, bound, late)]
     assert during == [{last}] * 4
     assert after == [allowed, allowed, {first}, allowed]
@@ -48,5 +49,5 @@ def test_a_sandbox_that_forbids_it_is_named(monkeypatch):
         raise PermissionError
 
     monkeypatch.setattr(os, "sched_setaffinity", refuse)
-    with pytest.raises(faults.StepError, match="sched_setaffinity"), cores.held_to(0):
+    with pytest.raises(faults.ProbeError, match="sched_setaffinity"), cores.held_to(0):
         pass

@@ -11,6 +11,7 @@ import yaml
 
 from clinfo_plus.formats import exports
 from clinfo_plus.host import fingerprint, paths
+from clinfo_plus.profile import layout
 from clinfo_plus.profile.store import Store
 from tests.support.machine import wait_until
 from tests.support.names import AWKWARD
@@ -144,14 +145,23 @@ def test_a_stale_profile_is_refused_except_to_a_monitor(cli, adopt):
 def test_kept_exports_follow_the_profile_and_never_replace_it(recorded, edit_gpu):
     store, header = Store(recorded), recorded.with_name("gpu.h")
     wanted = {"header": "gpu.h", "json": "facts.json"}
-    assert list(exports.keep(wanted, store, store.read())) == []
+    assert list(exports.keep(wanted, store, store.read(), False)) == []
     assert "GROUP_SIZE 32" in header.read_text()
 
     edit_gpu(lambda gpu: gpu.update(status="invalid"))
-    problems = list(
-        exports.keep(wanted | {"sh": recorded.name, "prometheus": "no/x"}, store, store.read())
-    )
-    assert len(problems) == 3
+    wanted |= {"sh": recorded.name, "prometheus": "no/x"}
+    assert len(list(exports.keep(wanted, store, store.read(), False))) == 3
     assert not header.exists()
     facts = json.loads(recorded.with_name("facts.json").read_text())
     assert facts["devices"][1]["status"] == store.read().devices[1].status == "invalid"
+
+
+@pytest.mark.parametrize("form", layout.EXPORT_FORMATS)
+def test_a_kept_export_replaces_its_own_file_and_no_other(recorded, form):
+    store, path = Store(recorded), recorded.with_name("export")
+    for _ in range(2):
+        assert list(exports.keep({form: "export"}, store, store.read(), False)) == []
+    path.write_text("my notes")
+    for stale in (False, True):
+        [refusal] = exports.keep({form: "export"}, store, store.read(), stale)
+        assert (path.read_text(), "would overwrite" in refusal) == ("my notes", True)

@@ -6,8 +6,7 @@ import sys
 
 import pytest
 
-from clinfo_plus.formats import evidence
-from clinfo_plus.profile import query
+from clinfo_plus.profile import catalog
 from clinfo_plus.profile.store import Store
 from tests.support.names import AWKWARD
 from tests.support.runtimes import DATA
@@ -16,7 +15,8 @@ from tests.support.runtimes import DATA
 @pytest.fixture
 def samples(recorded):
     path = Store(recorded).beside(".samples.json")
-    path.write_text(f'{{"nvidia-h200": {(DATA / "h200.samples.json").read_text()}}}')
+    taken = json.loads((DATA / "h100.samples.json").read_text())
+    path.write_text(json.dumps({"clinfo-plus samples": {"nvidia-h200": taken}}))
     return path
 
 
@@ -33,16 +33,18 @@ def test_explain_gives_the_meaning_the_method_the_claim_the_use_and_a_plot(sampl
 
 
 def test_every_key_and_method_can_be_explained(samples, cli, recorded):
-    Store(recorded).write(Store(recorded).read(), json.loads(samples.read_text()))
-    assert {cli("explain", key).exit_code for key in query.KEYS} == {0}
+    Store(recorded).write(Store(recorded).read(), None)
+    assert {cli("explain", key).exit_code for key in catalog.KEYS} == {0}
     methods = {
         f.method for entry in Store(recorded).read().devices for f in entry.findings.values()
     }
-    assert methods - {None} <= set(evidence.METHODS)
+    assert methods - {None} <= set(catalog.METHODS)
     assert cli("explain", "simd.width").exit_code == 5
 
 
-@pytest.mark.parametrize("damage", ["", "[]", '{"nvidia-h200": {"banks": {"seconds": [0]}}}'])
+@pytest.mark.parametrize(
+    "damage", ["", "[]", '{"clinfo-plus samples": {"nvidia-h200": {"banks": {"reads": 0}}}}']
+)
 def test_damaged_samples_cost_only_the_plot(samples, cli, damage):
     samples.write_text(damage)
     exit_code, out, _ = cli("explain", "local_memory.banks")

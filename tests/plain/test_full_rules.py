@@ -3,15 +3,17 @@
 import numpy as np
 import pytest
 
-from clinfo_plus.device.probes import cache_model, functions, padding, shapes
-from clinfo_plus.profile.model import NOT_PROBED, Finding
+from clinfo_plus.probes.caches import inference as cache_model
+from clinfo_plus.probes.math import experiment as functions
+from clinfo_plus.probes.padding import inference as padding
+from clinfo_plus.probes.shapes import inference as shapes
 
 SIZES = np.unique(np.geomspace(4 << 10, 128 << 20, 61).astype(int))
 
 
 def caches(nanoseconds, flushed=90):
     curve = {"bytes": SIZES.tolist(), "nanoseconds": list(nanoseconds), "flushed": flushed}
-    findings = cache_model.infer(curve)
+    findings = cache_model.infer(curve | {"on_cpu": False, "clock": "device"})
     return [finding.value for finding in findings.values()]
 
 
@@ -53,7 +55,7 @@ def test_a_cpu_with_a_true_fourth_level_keeps_it():
     levels = [(32 << 10, 1), (256 << 10, 3), (4 << 20, 10), (48 << 20, 35)]
     times = np.select([size >= SIZES for size, _ in levels], [time for _, time in levels], 90)
     curve = {"bytes": SIZES.tolist(), "nanoseconds": times.tolist(), "flushed": 90}
-    found = cache_model.infer(curve, on_cpu=True)["memory.caches"].value
+    found = cache_model.infer(curve | {"on_cpu": True, "clock": "host"})["memory.caches"].value
     assert [cache["bytes"] for cache in found] == pytest.approx([s for s, _ in levels], 0.3)
 
 
@@ -78,18 +80,31 @@ def test_a_cache_that_holds_every_ring_is_not_taken_for_memory(flushed):
     ],
 )
 def test_the_least_padding_that_cures(columns, least):
-    assert padding.infer({"row": 1, "columns": columns}, NOT_PROBED).value == least
+    assert least_padding(columns) == least
 
 
-def test_no_padding_is_needed_only_where_banks_were_ruled_out():
-    flat = {"row": 1, "columns": [1] * 5}
-    banks = Finding.measured(None, ""), Finding.measured(32, "")
-    assert [padding.infer(flat, each).value for each in banks] == [0, None]
+def least_padding(columns, banks="present", on_cpu=False):
+    row, *columns = (
+        {"seconds": t, "spread": 0, "repeats": 9, "clock": "host"} for t in [1, *columns]
+    )
+    samples = {"row": row, "columns": columns, "banks": banks, "on_cpu": on_cpu}
+    return padding.infer(samples, "float")["local_memory.padding.float"].value
+
+
+def test_a_gpu_needs_no_padding_only_where_banks_were_ruled_out():
+    flat = [1] * 5
+    assert [least_padding(flat, banks) for banks in ("absent", "unknown", "present")] == [
+        0,
+        None,
+        None,
+    ]
+    assert least_padding(flat, "unknown", on_cpu=True) == 0
 
 
 def test_of_shapes_that_tie_the_widest_is_best():
-    finding = shapes.infer({"256x1": 1.2, "128x2": 1.01, "64x4": 1.0, "32x8": 1.5})
-    assert (finding.value, finding.details["tied"]) == ([128, 2], ["128x2", "64x4"])
+    seconds = {"256x1": 1.2, "128x2": 1.01, "64x4": 1.0, "32x8": 1.5}
+    [finding] = shapes.infer({"seconds": seconds, "clock": "host"}).values()
+    assert (finding.value, finding.tied) == ([128, 2], ["128x2", "64x4"])
 
 
 def test_an_ulp_is_the_gap_between_floats():
@@ -98,8 +113,8 @@ def test_an_ulp_is_the_gap_between_floats():
     assert functions.ulp_errors(two_up, exact.astype(np.float64)).tolist() == [2] * 4
 
 
-def test_the_fate_of_special_arguments():
+def test_the_results_of_special_arguments():
     exact, flushed = np.array([1e-20]), np.array([0.0])
-    assert functions.fate(exact, exact, flushed) == "right"
-    assert functions.fate(flushed, exact, flushed) == "flushed to zero"
-    assert functions.fate(flushed, -flushed, -flushed) == "gives 0 for -0"
+    assert functions.special_result(exact, exact, flushed) == "right"
+    assert functions.special_result(flushed, exact, flushed) == "flushed to zero"
+    assert functions.special_result(flushed, -flushed, -flushed) == "gives 0 for -0"

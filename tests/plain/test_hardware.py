@@ -14,20 +14,7 @@ from clinfo_plus.service.naming import name_all
 from tests.support.runtimes import ROOT
 
 
-def plug(address, vendor="0x10de", driver=None, version="1", kind="0x030200"):
-    root = Path(hardware.SYS)
-    device = root / "bus/pci/devices" / address
-    device.mkdir(parents=True, exist_ok=True)
-    for name, text in {"class": kind, "vendor": vendor, "device": "0x2335"}.items():
-        (device / name).write_text(text + "\n")
-    if driver:
-        (device / "driver").unlink(missing_ok=True)
-        (device / "driver").symlink_to(f"../../drivers/{driver}")
-        (root / "module" / driver).mkdir(parents=True, exist_ok=True)
-        (root / "module" / driver / "version").write_text(version)
-
-
-def test_a_new_gpu_or_kernel_driver_makes_the_profile_stale(cli, adopt):
+def test_a_new_gpu_or_kernel_driver_makes_the_profile_stale(cli, adopt, plug):
     plug("0000:19:00.0", driver="nvidia", version="580")
     adopt(paths.SYSTEM_PROFILE)
     assert cli("get", "id").exit_code == 0
@@ -39,13 +26,13 @@ def test_a_new_gpu_or_kernel_driver_makes_the_profile_stale(cli, adopt):
 
 
 def test_a_new_device_node_changes_what_drivers_may_list():
-    before = fingerprint.view(Machine())
+    before = fingerprint.view("", {}, Machine())
     os.mkdir(hardware.DEV)
     Path(hardware.DEV, "kfd").touch()
-    assert fingerprint.view(Machine()) != before
+    assert fingerprint.view("", {}, Machine()) != before
 
 
-def test_doctor_names_gpus_that_nothing_claims(cli):
+def test_doctor_names_gpus_that_nothing_claims(cli, plug):
     plug("0000:19:00.0")
     plug("0000:03:00.0", vendor="0x1002", driver="amdgpu")
     exit_code, out, _ = cli("doctor")
@@ -112,7 +99,7 @@ def test_drivers_are_found_where_opensuse_and_nixos_keep_them(place, tmp_path, m
     assert [driver.library for driver in discovery.discover({})] == ["/no/liba.so"]
 
 
-def test_an_address_without_a_domain_is_completed_only_if_one_domain_has_it(monkeypatch):
+def test_an_address_without_a_domain_is_completed_only_if_one_domain_has_it(monkeypatch, plug):
     monkeypatch.setattr(queries, "PCI_DEVICES", f"{hardware.SYS}/bus/pci/devices")
     plug("0001:02:00.0")
     assert queries.in_any_domain(2, 0, 0) == "0001:02:00.0"
@@ -121,14 +108,14 @@ def test_an_address_without_a_domain_is_completed_only_if_one_domain_has_it(monk
 
 
 @pytest.mark.parametrize(("listed", "missing"), [(0, 2), (1, 1), (2, 0)])
-def test_doctor_counts_twins_that_have_no_address(listed, missing):
+def test_doctor_counts_twins_that_have_no_address(listed, missing, plug):
     for domain in "01":
         plug(f"000{domain}:02:00.0", vendor="0x1002", driver="amdgpu")
     devices = [Entry("", "gfx90a", "gpu", reported={"vendor_id": 0x1002})] * listed
     assert len([*unclaimed.diagnoses(devices, rusticl=False)]) == missing
 
 
-def test_doctor_has_no_complaint_about_an_npu(cli):
+def test_doctor_has_no_complaint_about_an_npu(cli, plug):
     plug("0000:00:0b.0", vendor="0x8086", driver="intel_vpu", kind="0x120000")
     assert "0000:00:0b.0" not in cli("doctor").out
 

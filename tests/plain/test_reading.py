@@ -1,13 +1,14 @@
 """get, show and status: which profile, which device, and which exit code."""
 
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 
 from clinfo_plus.host import fingerprint, paths
-from clinfo_plus.profile.model import Entry, Finding
+from clinfo_plus.profile.model import Entry, Finding, Survey
 from tests.support.runtimes import ROOT
 
 
@@ -112,10 +113,15 @@ def test_reading_loads_nothing_heavy(adopt, tmp_path):
         "import sys, clinfo_plus; from clinfo_plus.cli.main import main;"
         "clinfo_plus.load(sys.argv[1]).device().simd.group_size;"
         "main(['get', 'id', '--profile', sys.argv[1]]);"
-        "print({'numpy', 'pyopencl', 'rich', 'yaml'} & set(sys.modules),"
+        "print({'numpy', 'pyopencl', 'rich', 'yaml', 'clinfo_plus.probes'} & set(sys.modules),"
         "      'OpenCL' in open('/proc/self/maps').read())"
     )
-    command = [sys.executable, "-c", script, adopt(tmp_path / "profile.yaml")]
+    command = [
+        sys.executable,
+        "-c",
+        script,
+        adopt(tmp_path / "p.yaml", generated_by=Survey().generated_by),
+    ]
     assert subprocess.check_output(command, cwd=ROOT, text=True) == "nvidia-h200\nset() False\n"
 
 
@@ -128,3 +134,13 @@ def test_a_gpus_width_of_one_from_a_release_without_controls_is_stale(
     written = {"generated_by": f"clinfo-plus {version}", "default_device": "gpu"}
     adopt(paths.SYSTEM_PROFILE, devices=(gpu,), **written)
     assert cli("get", "simd.group_size").exit_code == exit_code
+
+
+def test_an_account_with_no_home_reads_the_systems_profile(cli, adopt, monkeypatch):
+    adopt(paths.SYSTEM_PROFILE)
+    for name in ("HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.delenv(name)
+    monkeypatch.setattr(os, "getuid", lambda: 54321)
+    assert (cli("get", "simd.group_size").out, cli("status").exit_code) == ("32\n", 0)
+    exit_code, _, err = cli("probe")
+    assert (exit_code, "no home" in err) == (2, True)

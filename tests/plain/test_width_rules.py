@@ -2,8 +2,7 @@
 
 import pytest
 
-from clinfo_plus.device.probes import width_model
-from clinfo_plus.device.probes.width_model import NEIGHBOURS, SHARED_CELL
+from clinfo_plus.probes.simd_width import KEY, NEIGHBOURS, SHARED_CELL, inference
 
 
 def seen(method, lengths):
@@ -34,9 +33,9 @@ AT_32, AT_64 = sweep(2, 2, 1, 1, 1), sweep(2, 2, 2, 1, 1)
 def width(first, second, divergence=(), claimed=(), **more):
     races = {"shared_cell": (SHARED_CELL, even(first)), "neighbours": (NEIGHBOURS, even(second))}
     samples = {name: race(*runs, **more) for name, runs in races.items()}
-    return width_model.infer(
+    return inference.infer(
         {**samples, "divergence": divergence, "claimed": claimed, "preferred": None}
-    )
+    )[KEY]
 
 
 @pytest.mark.parametrize("size", [1, 4, 16, 32, 64, 128])
@@ -51,21 +50,21 @@ def test_equal_runs_give_the_width(size):
     ids=["the whole group", "changed by a longer spin", "unequal"],
 )
 def test_doubtful_runs_give_no_width(method, short, long):
-    assert not width_model.from_race(race(method, short, long)).known
+    assert not inference.from_race(race(method, short, long)).known
 
 
 def test_a_run_that_saw_another_runs_id_gives_no_width():
     swapped = race(SHARED_CELL, [32, 32])
     for launch in swapped["launches"]:
         launch["seen"].reverse()
-    assert not width_model.from_race(swapped).known
+    assert not inference.from_race(swapped).known
 
 
 def test_divergence_needs_one_clean_step_in_every_sweep():
     ragged = sweep(2, 1, 1.6, 1, 1)
-    assert width_model.from_divergence([AT_32, AT_32]).value == 32
+    assert inference.from_divergence([AT_32, AT_32]).value == 32
     for sweeps in ([AT_32, AT_64], [ragged, ragged], [sweep(2, 2, 2, 2, 2)] * 2, []):
-        assert not width_model.from_divergence(sweeps).known
+        assert not inference.from_divergence(sweeps).known
 
 
 def test_divergence_decides_only_where_the_races_cannot():
@@ -100,6 +99,6 @@ def test_two_widths_are_no_answer():
 @pytest.mark.parametrize("runs", [even(32), [32, 16, 16, 32, 32]], ids=["always", "at times"])
 def test_intels_paired_execution_units_give_the_sub_group_size(runs):
     paired = race(SHARED_CELL, runs, sub_group=16, pairs=True)
-    assert width_model.from_race(paired).value == 16
-    assert width_model.from_race(paired | {"pairs": False}).value != 16
+    assert inference.from_race(paired).value == 16
+    assert inference.from_race(paired | {"pairs": False}).value != 16
     assert width(64, 64, sub_group=16, pairs=True).value == 64

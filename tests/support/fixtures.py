@@ -1,15 +1,15 @@
 """What disturbs a probe: the C fixtures, compiled when they are first needed, and busy cores."""
 
-import atexit
 import contextlib
 import functools
 import os
-import shutil
 import struct
 import subprocess
 import sys
-import tempfile
+import zlib
 from pathlib import Path
+
+from tests.support.runtimes import ROOT
 
 _SOURCES = Path(__file__).parent
 
@@ -23,12 +23,21 @@ OUT_OF_MEMORY, OUT_OF_RESOURCES, INVALID_DEVICE = "-4", "-5", "-33"
 
 @functools.cache
 def compiled(source, name, *options):
-    directory = tempfile.mkdtemp(prefix="fixture-")
-    atexit.register(shutil.rmtree, directory)
-    library = f"{directory}/lib{name}.so"
-    flags = ["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", *options]
-    subprocess.run(["cc", *flags, "-o", library, _SOURCES / source], check=True)
-    return library
+    """Under a name that all of the tests' processes share, since it is part of a fingerprint."""
+    texts = [(_SOURCES / each).read_bytes() for each in (source, "mischief.h")]
+    library = ROOT / f".runtimes/fixtures/{zlib.crc32(b''.join(texts)):x}/lib{name}.so"
+    if not library.exists():
+        library.parent.mkdir(parents=True, exist_ok=True)
+        flags, draft = (
+            ["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror"],
+            f"{library}.{os.getpid()}",
+        )
+        subprocess.run(["cc", *flags, *options, "-o", draft, _SOURCES / source], check=True)
+        # A link never replaces a library that another process has already recorded.
+        with contextlib.suppress(FileExistsError):
+            os.link(draft, library)
+        os.unlink(draft)
+    return str(library)
 
 
 def fake_driver(how):
@@ -74,7 +83,7 @@ def busy_cores(wanted=True):
 
 
 class Layer:
-    """The layer's rules can change without a change in the fingerprint, as a passing fault does."""
+    """The layer's rules can change without a change in the fingerprint, as in a transient fault."""
 
     def __init__(self, directory):
         self._rules, self._log = directory / "layer.rules", directory / "layer.log"

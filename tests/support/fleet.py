@@ -1,6 +1,6 @@
 """Many machines, made from one recorded profile."""
 
-from clinfo_plus.profile.fields import VALUES
+from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.store import Store
 from tests.support.runtimes import DATA
 

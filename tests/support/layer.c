@@ -123,8 +123,11 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
                             cl_int *status)
 {
     dprintf(log_file, "buffer %zu\n", size);
-    if ((*status = act("buffer", "")) < 0)
+    cl_int refusal = act("buffer", "");
+    if (refusal < 0) {
+        *status = refusal;
         return NULL;
+    }
     return next->clCreateBuffer(context, flags, size, host, status);
 }
 

@@ -17,7 +17,28 @@ from tests.support.fixtures import Layer
 CACHES = runtimes.ROOT / ".runtimes/cache"
 
 
-class Machine:
+class ProfileFile:
+    """The profile at `path`, as another program reads it."""
+
+    @property
+    def profile(self):
+        return yaml.load(self.path.read_bytes(), yaml.CSafeLoader)
+
+    @property
+    def devices(self):
+        return self.profile["devices"]
+
+    def edit(self, changes, id=None):
+        """Change values in the file, as a person might."""
+        profile = self.profile
+        device = next(device for device in profile["devices"] if id in (None, device["id"]))
+        for key, new in changes.items():
+            topic, _, name = key.rpartition(".")
+            value(device, topic)[name] = new
+        self.path.write_text(yaml.dump(profile, Dumper=yaml.CSafeDumper))
+
+
+class Machine(ProfileFile):
     # The tests hold every profile to the JSON Schema through this; see conftest.py.
     after_probe = staticmethod(lambda profile: None)
 
@@ -91,31 +112,17 @@ class Machine:
         self.run("probe", "--quick", *arguments, expect=expect)
         return self.devices[0]
 
+    def again(self, *names, expect=0):
+        """Run just these probes again, and give the first device."""
+        return self.probe("--force", *(f"--only={name}" for name in names), expect=expect)
+
     def selftest(self, *arguments, expect=0):
         """The first device's checks, by name."""
         report = json.loads(self.run("selftest", "--json", *arguments, expect=expect).stdout)
         return {check["name"]: check for check in report["devices"][0]["checks"]}
 
-    @property
-    def profile(self):
-        """As another program reads it."""
-        return yaml.safe_load(self.path.read_bytes())
-
-    @property
-    def devices(self):
-        return self.profile["devices"]
-
     def device(self, id):
         return next(device for device in self.devices if device["id"] == id)
-
-    def edit(self, changes, id=None):
-        """Change values in the file, as a person might."""
-        profile = self.profile
-        device = next(device for device in profile["devices"] if id in (None, device["id"]))
-        for key, value in changes.items():
-            topic, name = key.split(".")
-            device[topic][name] = value
-        self.path.write_text(yaml.safe_dump(profile))
 
     def processes(self):
         """The ids of all live processes that this machine's commands started."""

@@ -1,5 +1,6 @@
 """The CPU runtimes, and what is known to be true of each."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,12 @@ class Runtime(NamedTuple):
 
     @property
     def library(self):
+        if not self.source.exists() and not os.environ.get("REQUIRE_EVERY_RUNTIME"):
+            import pytest
+
+            pytest.skip(
+                f"{self.name} is not installed; `make test` installs it where Debian has it"
+            )
         assert self.source.exists(), f"{self.name} is not installed: run `make test`"
         return self.source.read_text().strip() if self.source.suffix == ".icd" else str(self.source)
 

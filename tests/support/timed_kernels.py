@@ -4,21 +4,15 @@ A probe refuses to time an interpreter, so this is how Oclgrind gets to look at 
 read: each timing is one launch that "takes" a millisecond.
 """
 
+import importlib
+
 import pyopencl as cl
 
-from clinfo_plus.device import queries, timing
-from clinfo_plus.device.bench import Bench
-from clinfo_plus.device.probes import caches, compute, functions, fusion, padding, shapes
+from clinfo_plus.device import arrays, autotune, queries, timing
 from clinfo_plus.device.session import Session
-from clinfo_plus.device.tuning import arena, race, streams, transposes
+from clinfo_plus.profile import catalog
 from clinfo_plus.profile.model import Finding
-from clinfo_plus.profile.protocol import Job, Turn
-
-
-class Narrator(Bench):
-    def enqueue(self, launch):
-        print(launch.kernel.function_name)
-        return super().enqueue(launch)
+from clinfo_plus.profile.protocol import Request
 
 
 class Once(timing.Stopwatch):
@@ -31,38 +25,43 @@ class Once(timing.Stopwatch):
     def size(self, action, least, most, seconds):
         return least
 
-    def steady(self, action):
-        return timing.Timing(self.once(action), 0, 1, "host")
+    def workload(self, launch, group, rounds, seconds):
+        return group, 1
+
+    def steady(self, action, **_):
+        return {"seconds": self.once(action), "spread": 0, "repeats": 1, "clock": "host"}
 
     def compare(self, actions, rounds):
         return super().compare(actions, 1)
 
 
+def experiment(folder):
+    return importlib.import_module(f"clinfo_plus.probes.{folder}.experiment")
+
+
 def main():
     [device] = cl.get_platforms()[0].get_devices()
-    arena.MOST_SHARED_BYTES, arena.LEAST_WORDS = 4 * 5 * shapes.COLUMNS, 1
-    race.LADDER, shapes.GROUP, compute.GROUP = (1,), 16, 4
+    shapes, caches, streams = map(experiment, ("shapes", "caches", "streams"))
+    arrays.MOST_SHARED_BYTES, arrays.LEAST_WORDS = 4 * 5 * shapes.COLUMNS, 1
+    autotune.SHARES, shapes.GROUP, experiment("peak").GROUP = (1,), 16, 4
     caches.LARGEST, caches.REVISITS, caches.TIMING_SECONDS = caches.SMALLEST, 0, 1e-9
     streams.FOR_CPUS = [streams.Stream(1, 16, 64)]
-    session = Session(Job("", [], 60))
-    session.bench = Narrator(device)
-    session.stopwatch = Once(session.bench)
+    # So that the kernels for CPUs and for GPUs both run.
+    for module in (streams, experiment("transpose")):
+        module.suits_streams = lambda session: True
     known = {"fp64.supported": True, "fp64.extension": "cl_khr_fp64"}
     findings = {key: Finding.reported(value) for key, value in known.items()}
-    session.begin(Turn(True, queries.describe(device, 0).with_findings(findings)))
-    # So that the kernels for CPUs and for GPUs both run.
-    for module in (streams, transposes):
-        module.suits_streams = lambda session: True
+    entry = queries.describe(device, 0).with_findings(findings)
 
-    for experiment in (fusion.run, shapes.run, caches.run, streams.copy, streams.reduction):
-        experiment(session)
-    for element in padding.ELEMENT_BYTES:
-        padding.run(element, session)
-    for element in transposes.TOPICS:
-        field = transposes.run(element, session).samples
-        assert all(isinstance(rate, float) for rate in field.values()), field
-    functions.run("sqrt", session)
-    compute.run("float", session)
+    session = Session(device, notify=lambda notice: print(notice.name))
+    session.stopwatch = Once(session.bench)
+    for name, probe in catalog.PROBES.items():
+        repeats = probe.folder == "math" and name != "math.sqrt"
+        if probe.depth == "full" and not repeats and name not in ("latency", "transfers"):
+            session.begin(Request("measure", name, entry))
+            samples = experiment(probe.folder).measure(session, *name.split(".")[1:])
+            if probe.folder == "transpose":
+                assert all(isinstance(rate, float) for rate in samples["tried"].values()), samples
 
 
 if __name__ == "__main__":

@@ -8,23 +8,24 @@ import pytest
 from tests.support.runtimes import DATA, ROOT
 from tests.vendors import compilers
 
-SOURCES = ROOT / "clinfo_plus/device"
+SOURCES = ROOT / "clinfo_plus"
+PRELUDE = SOURCES / "device/prelude.cl"
+FILES = {path.stem: path for path in SOURCES.rglob("*.cl") if path != PRELUDE}
 DOUBLES = "-DUSE_cl_khr_fp64"
-SELFTEST = "selftest/transpose.cl selftest/reduce.cl"
 
-# Files and options, as the probes build them.
-PROGRAMS = [
-    ("basic.cl probes/divergence.cl probes/partial.cl probes/shapes.cl probes/caches.cl", ""),
-    ("probes/lockstep.cl probes/banks.cl probes/padding.cl", ""),
-    ("probes/fp64.cl probes/fusion.cl", DOUBLES),
-    ("probes/compute.cl tuning/arena.cl", "-DT=float -DV=float -DPERIOD=65521"),
-    ("probes/functions.cl", "-DORDINARY=divide(x,y) -DNATIVE=native_divide(x,y)"),
-    (f"{SELFTEST} selftest/scan.cl", "-DT=int"),
-    (SELFTEST, f"-DT=double {DOUBLES}"),
-    ("tuning/streams.cl", "-DT=float -DV=float4 -DWIDTH=4"),
-    ("tuning/tiled.cl", "-DT=uint -DV=uint4 -DWIDTH=4 -DTILE=64 -DGROUP=256 -DPADDING=1"),
-    ("tuning/shuffled.cl", "-DT=uint -DV=uint16 -DWIDTH=16 -DSTREAMING"),
+# The files that need options, as the probes build them. All others make one program.
+WITH_OPTIONS = [
+    ("fp64 fma", DOUBLES),
+    ("peak arrays", "-DT=float -DV=float -DPERIOD=65521"),
+    ("math", "-DORDINARY=divide(x,y) -DNATIVE=native_divide(x,y)"),
+    ("transpose reduce scan", "-DT=int"),
+    ("transpose reduce", f"-DT=double {DOUBLES}"),
+    ("streams", "-DT=float -DV=float4 -DWIDTH=4"),
+    ("tiled", "-DT=uint -DV=uint4 -DWIDTH=4 -DTILE=64 -DGROUP=256 -DPADDING=1"),
+    ("shuffled", "-DT=uint -DV=uint16 -DWIDTH=16 -DSTREAMING"),
 ]
+PLAIN = FILES.keys() - {name for names, _ in WITH_OPTIONS for name in names.split()}
+PROGRAMS = [(" ".join(sorted(PLAIN)), ""), *WITH_OPTIONS]
 # The least count of each instruction. A loop of 16 loads has 16, unless some were merged.
 NEEDS = {
     "lockstep": {"local store": 1, "local load": 1},
@@ -53,7 +54,7 @@ LOST_IN_1_0_2 = {
 
 
 def source(*paths):
-    return "".join(path.read_text() for path in (SOURCES / "prelude.cl", *paths))
+    return "".join(path.read_text() for path in (PRELUDE, *paths))
 
 
 def built(compiler, programs):
@@ -87,14 +88,9 @@ def compiler(request):
     return request.param
 
 
-def test_the_list_of_programs_has_every_file():
-    listed = {SOURCES / name for files, _ in PROGRAMS for name in files.split()}
-    assert listed == set(SOURCES.rglob("*.cl")) - {SOURCES / "prelude.cl"}
-
-
 def test_every_kernel_compiles_and_keeps_what_it_needs(compiler):
     programs = [
-        (source(*(SOURCES / name for name in files.split())), options)
+        (source(*(FILES[name] for name in files.split())), options)
         for files, options in PROGRAMS
         if compiler.doubles or DOUBLES not in options
     ]
@@ -106,6 +102,6 @@ def test_every_kernel_compiles_and_keeps_what_it_needs(compiler):
 
 def test_kernels_that_rest_on_volatile_or_on_luck_are_caught(compiler):
     """These are the kernels of release 1.0.2, which measured a width of 1 under Mesa."""
-    kernels = built(compiler, [(source(*sorted(DATA.glob("kernels-1.0.2/*.cl"))), "")])
+    kernels = built(compiler, [(source(*sorted(DATA.glob("release-1.0.2/kernels/*.cl"))), "")])
     vendor = compiler.name.partition("-")[0]
     assert shortfalls(compiler, kernels) == LOST_IN_1_0_2[vendor]

@@ -1,1 +1,1 @@
-"""Race-free kernels with known answers, and the trial of a profile's values."""
+"""Race-free kernels with known answers. Only wrong data from these makes a device invalid."""

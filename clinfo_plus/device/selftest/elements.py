@@ -1,5 +1,6 @@
 """The element types of the self-test, each with its program and its test data."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,11 +15,14 @@ class Element(NamedTuple):
     exact_bits: int  # whole numbers up to this size add without rounding or overflow
     options: str = ""
 
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """One program for each type, because a build costs far more than the tests do."""
+        names = "transpose.cl", "reduce.cl", *(["scan.cl"] if self.name == "int" else [])
+        return tuple(map(Path(__file__).with_name, names))
+
     def kernel(self, bench: Bench, name: str) -> cl.Kernel:
-        # One program a type, because a build costs far more than the tests do.
-        files = "selftest/transpose.cl selftest/reduce.cl"
-        files += " selftest/scan.cl" if self.name == "int" else ""
-        return bench.kernel(files, name, f"-DT={self.name} {self.options}")
+        return bench.kernel(self.sources, name, f"-DT={self.name} {self.options}")
 
     def any_bits(self, bench: Bench, shape: tuple[int, ...]) -> Array:
         """Values that use every bit. No NaN or denormal, which sound hardware may alter."""

@@ -4,9 +4,9 @@ import time
 
 import numpy as np
 
-from clinfo_plus.device.bench import SPIN_FACTOR, Array, Bench, poison, spun
+from clinfo_plus.device.bench import BASIC, SPIN_FACTOR, Array, Bench, poison, spun
+from clinfo_plus.device.selftest.checks import verdict
 from clinfo_plus.device.selftest.guarded import Guarded
-from clinfo_plus.device.selftest.verdict import verdict
 from clinfo_plus.profile.model import Check
 
 MAX_WORDS = 1 << 18
@@ -15,7 +15,7 @@ LAUNCH_SECONDS = 0.01
 
 def first_kernel(bench: Bench) -> Check:
     count, out = 16, bench.output(16)
-    bench.run(bench.kernel("basic.cl", "spin_each"), (count,), (1,), out, SPIN_FACTOR, 3)
+    bench.run(bench.kernel(BASIC, "spin_each"), (count,), (1,), out, SPIN_FACTOR, 3)
     found = bench.read(out)
     flaw = None if np.array_equal(found, spun(np.arange(count), 3)) else "it gave wrong data"
     if np.array_equal(found, poison(count, np.uint32)):
@@ -39,7 +39,7 @@ def patterns(bench: Bench) -> Check:
 
 
 def _invert(bench: Bench, data: Array) -> tuple[str | None, float]:
-    kernel = bench.kernel("basic.cl", "invert")
+    kernel = bench.kernel(BASIC, "invert")
     source, target = Guarded(bench, data), Guarded(bench, data)
     start = time.perf_counter()
     group = bench.group_for(kernel, 64)

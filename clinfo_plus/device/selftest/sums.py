@@ -6,9 +6,9 @@ import numpy as np
 import pyopencl as cl
 
 from clinfo_plus.device.bench import Array, Bench, poison, round_up
+from clinfo_plus.device.selftest.checks import verdict
 from clinfo_plus.device.selftest.elements import INT, Element
 from clinfo_plus.device.selftest.guarded import Guarded
-from clinfo_plus.device.selftest.verdict import verdict
 from clinfo_plus.profile.model import Check, Entry
 
 GROUPS = 2
@@ -16,7 +16,7 @@ SCANS = ("scan", "segmented_scan")
 LOCAL_BYTES_PER_ITEM = 8  # a double, or a sum and its flag
 
 
-class Trial:
+class Case:
     """One kernel at one size, ready to be run on fresh data again and again."""
 
     def __init__(
@@ -70,11 +70,11 @@ def largest_group(
 
 def checks(bench: Bench, entry: Entry, element: Element) -> Iterator[Check]:
     group = min(bench.group_cap, largest_group(bench, element))
-    trials = [Trial(bench, element, "reduce", group, n) for n in (1, GROUPS * group, 10007)]
+    cases = [Case(bench, element, "reduce", group, n) for n in (1, GROUPS * group, 10007)]
     # Groups of two SIMD groups are where a reduction that leaned on lockstep would first fail.
     if 2 < (pair := 2 * (entry.value("simd.group_size") or 0)) < group:
-        trials.append(Trial(bench, element, "reduce", pair, 1009))
+        cases.append(Case(bench, element, "reduce", pair, 1009))
     if element == INT:
-        trials += [Trial(bench, element, name, group) for name in SCANS]
-    for trial in trials:
-        yield verdict(trial.title, trial.flaw(check_input=True))
+        cases += [Case(bench, element, name, group) for name in SCANS]
+    for case in cases:
+        yield verdict(case.title, case.flaw(check_input=True))

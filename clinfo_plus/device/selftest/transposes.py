@@ -7,9 +7,9 @@ import pyopencl as cl
 
 from clinfo_plus.device import faults
 from clinfo_plus.device.bench import Bench, round_up
+from clinfo_plus.device.selftest.checks import verdict
 from clinfo_plus.device.selftest.elements import Element
 from clinfo_plus.device.selftest.guarded import Guarded
-from clinfo_plus.device.selftest.verdict import verdict
 from clinfo_plus.profile.model import Check, Entry
 
 
@@ -74,7 +74,7 @@ def _check(
             Guarded(bench, data, sub_buffer=form == "in sub-buffers") for data in (matrix, wanted)
         )
     except cl.Error as error:
-        if faults.is_passing(error) or form != "in sub-buffers":
+        if faults.is_transient(error) or form != "in sub-buffers":
             raise
         return Check(title, "inconclusive", f"the driver has none: {faults.describe(error)}")
     wanted[:, :rows] = matrix[:, :columns].T

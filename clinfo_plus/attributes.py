@@ -1,0 +1,52 @@
+"""A device's values as attributes: the key `simd.group_size` is `device.simd.group_size`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from clinfo_plus.profile import layout, query
+from clinfo_plus.profile.model import Entry
+
+
+class Topic:
+    _entry: Entry
+    _prefix: str
+
+    def __init__(self, entry: Entry, prefix: str) -> None:
+        vars(self).update(_entry=entry, _prefix=prefix)
+
+    def _get(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        key = self._prefix + name
+        for keys in _key_lists(self._entry):
+            if key in keys:
+                return query.lookup(query.trusted(self._entry), key)
+            if any(known.startswith(f"{key}.") for known in keys):
+                return Topic(self._entry, f"{key}.")
+        raise AttributeError(f"a device has no {key}")
+
+    def __dir__(self) -> list[str]:
+        *_, keys = _key_lists(self._entry)
+        inside = (k.removeprefix(self._prefix) for k in keys if k.startswith(self._prefix))
+        return sorted({*super().__dir__(), *(key.partition(".")[0] for key in inside)})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Topic) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self._entry.id, self._prefix))
+
+    # Hidden from type checkers, so that they catch a misspelt name.
+    if not TYPE_CHECKING:
+        __getattr__ = _get
+
+        def __setattr__(self, name: str, value: object) -> None:
+            raise AttributeError("a profile is read-only")
+
+
+def _key_lists(entry: Entry) -> Iterator[list[str]]:
+    """The entry's own keys come first, since the whole list means loading every declaration."""
+    yield [*layout.KEYS, *entry.findings]
+    from clinfo_plus.profile.catalog import KEYS
+
+    yield [*KEYS]

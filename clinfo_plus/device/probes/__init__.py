@@ -1,1 +1,0 @@
-"""Experiments. Each has a `measure` that takes samples and a pure `infer` that judges them."""

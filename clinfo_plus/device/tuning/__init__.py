@@ -1,1 +1,0 @@
-"""Kernels that run at the speed of memory, and the search for their settings."""

@@ -1,0 +1,71 @@
+"""Trouble on the host, for which no driver is to blame."""
+
+import errno
+import os
+import resource
+from collections.abc import Mapping
+
+from clinfo_plus.host import pocl
+
+LEAST_MEMORY = 256 << 20
+LEAST_DISK = 4 << 20
+_LIMITS = {"ulimit -v": resource.RLIMIT_AS, "ulimit -d": resource.RLIMIT_DATA}
+
+
+def memory_limits() -> dict[str, int]:
+    """Drivers reserve far more memory than they use, so any such limit can crash one."""
+    found = {name: resource.getrlimit(limit)[0] for name, limit in _LIMITS.items()}
+    return {name: size for name, size in found.items() if size != resource.RLIM_INFINITY}
+
+
+def available_memory() -> int:
+    with open("/proc/meminfo") as file:
+        sizes = {words[0]: int(words[1]) << 10 for words in map(str.split, file)}
+    return sizes.get("MemAvailable:", sizes["MemFree:"])
+
+
+def shortage(environment: Mapping[str, str]) -> str | None:
+    """What the host lacks now, if that could make a build fail."""
+    if available_memory() < LEAST_MEMORY:
+        return "the host is short of memory"
+    caches = environment.get("XDG_CACHE_HOME") or f"{environment.get('HOME', '/tmp')}/.cache"
+    for place in (caches, pocl.cache_directory(environment), environment.get("TMPDIR") or "/tmp"):
+        if _is_full(place):
+            return f"there is no room for the driver's files in {place}"
+    return None
+
+
+def cause_of_crash(environment: Mapping[str, str]) -> str | None:
+    """Anything about the host that could crash or hang a healthy driver."""
+    for name, size in memory_limits().items():
+        return f"memory is limited by {name} {size >> 10}"
+    return shortage(environment) or (None if _can_start_threads() else "no more threads may start")
+
+
+def _is_full(place: str) -> bool:
+    """Writing is the only test that also sees a quota."""
+    import tempfile
+
+    while not os.path.isdir(place := os.path.abspath(place)):
+        place = os.path.dirname(place)
+    try:
+        with tempfile.TemporaryFile(dir=place) as file:
+            os.posix_fallocate(file.fileno(), 0, LEAST_DISK)
+    except OSError as error:
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return False
+
+
+def _can_start_threads() -> bool:
+    """As many as a CPU's driver would: one for each core, and a few more."""
+    import threading
+
+    release = threading.Event()
+    try:
+        for _ in range(len(os.sched_getaffinity(0)) + 8):
+            threading.Thread(target=release.wait).start()
+    except RuntimeError:
+        return False
+    finally:
+        release.set()
+    return True

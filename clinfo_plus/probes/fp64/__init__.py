@@ -1,0 +1,32 @@
+"""Double precision."""
+
+from clinfo_plus.profile.declaration import Probe
+from clinfo_plus.profile.kinds import FLAG, Field, choice
+
+KEYS = SUPPORTED, EXTENSION = "fp64.supported", "fp64.extension"
+EXTENSIONS = ("cl_khr_fp64", "cl_amd_fp64")  # in order of choice
+METHOD = "arithmetic"
+
+PROBES = [
+    Probe(
+        "fp64",
+        "testing doubles",
+        version=1,
+        depth="quick",
+        fields=[
+            Field(
+                SUPPORTED,
+                FLAG,
+                "Whether double arithmetic ran and was right.",
+                "Use it to choose between a kernel's float and double forms.",
+            ),
+            Field(
+                EXTENSION,
+                choice(*EXTENSIONS),
+                "The extension that enables doubles.",
+                "Name it in #pragma OPENCL EXTENSION ... : enable.",
+            ),
+        ],
+        methods={METHOD: "A kernel computed answers that only right arithmetic on doubles gives."},
+    )
+]

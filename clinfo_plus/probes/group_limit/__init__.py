@@ -1,0 +1,33 @@
+"""The largest work-group that gives right answers."""
+
+from clinfo_plus.profile.declaration import Probe
+from clinfo_plus.profile.kinds import SIZE, Field
+
+KEY, METHOD = "launch.max_group_size", "self-test"
+
+PROBES = [
+    Probe(
+        "group_limit",
+        "testing the largest work-group",
+        version=1,
+        depth="quick",
+        essential=True,
+        needs=["first_kernel"],
+        obeys_overrides=True,
+        fields=[
+            Field(
+                KEY,
+                SIZE,
+                "The largest work-group that the self-test's kernels may use and that ran without "
+                "an error.",
+                "Launch no larger work-group. A kernel that needs many registers may have a lower "
+                "limit.",
+                "work-items",
+            )
+        ],
+        methods={
+            METHOD: "Kernels with barriers ran hundreds of times on fresh data, and every answer "
+            "was checked."
+        },
+    )
+]

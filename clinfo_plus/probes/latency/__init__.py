@@ -1,0 +1,25 @@
+"""The least that a launch costs."""
+
+from clinfo_plus.profile.declaration import Probe
+from clinfo_plus.profile.kinds import Field, timing
+
+KEY = "launch.latency_us"
+
+PROBES = [
+    Probe(
+        "latency",
+        "timing a launch",
+        version=1,
+        depth="full",
+        timed="all",
+        fields=[
+            Field(
+                KEY,
+                timing(2),
+                "The usual time from queueing a trivial kernel until the host sees it end.",
+                "Give each launch that you wait for much more work than this.",
+                "microseconds",
+            )
+        ],
+    )
+]

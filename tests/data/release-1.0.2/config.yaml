@@ -1,0 +1,37 @@
+# Settings for clinfo-plus; see clinfo-plus.yaml(5). Every key is optional.
+# Files in conf.d/*.yaml are read after this one, and ~/.config/clinfo-plus/config.yaml last.
+# The daemon notices a change by itself, or at once on: systemctl reload clinfo-plusd
+
+# How long a driver may go without finishing a step before it is stopped.
+#timeout: 2m
+
+# How deep the daemon probes. quick takes a few seconds and 64 MiB of device memory. full adds
+# speeds and caches, and keeps the device busy for longer: it may be someone's display or job.
+#depth: quick
+
+# The time between the daemon's looks for a change of drivers or hardware.
+#check_interval: 60s
+
+# Variables for the drivers. The daemon sees no others.
+#environment:
+#  RUSTICL_ENABLE: radeonsi
+
+# Devices to leave alone. A device is named by its id, index, type or a part of its name.
+#skip: [llvmpipe]
+
+# The device that readers get when they name none. Otherwise it is a GPU, if there is one.
+#default_device: gpu
+
+# `clinfo-plus status` fails with fewer valid devices than these.
+#expect:
+#  gpu: 8
+
+# Values to publish in place of the measured ones, if they pass the self-test.
+#overrides:
+#  nvidia-h200:
+#    launch.max_group_size: 128
+
+# Exports that the daemon keeps current, by format. The service may write only beside the profile,
+# so give a bare name, and link to the file in /var/lib/clinfo-plus from where it is wanted.
+#exports:
+#  prometheus: clinfo-plus.prom

@@ -1,0 +1,83 @@
+"""A probe from a job or a shell that sees only some devices."""
+
+import pytest
+
+from clinfo_plus.host import discovery, paths
+from tests.support.fake_child import CPU, NVIDIA, POCL, gpu
+
+
+@pytest.fixture
+def user(host, plug, monkeypatch):
+    """Two GPUs and a CPU, in the usual registry, and no profile named."""
+    monkeypatch.setattr(discovery, "VENDORS", str(host.drivers.vendors))
+    monkeypatch.setattr(discovery, "OTHER_VENDORS", ())
+    for name in ("OCL_ICD_VENDORS", "CLINFO_PLUS_PROFILE"):
+        monkeypatch.delenv(name)
+    host.path = paths.user_profile()
+    host.drivers.install(NVIDIA, gpu(0), gpu(1))
+    host.drivers.install(POCL, CPU)
+    for number in (1, 2):
+        plug(f"0000:0{number}:00.0", driver="nvidia")
+    return host
+
+
+@pytest.fixture(params=["CUDA_VISIBLE_DEVICES", "OCL_ICD_VENDORS"])
+def probe_with_no_gpu(request, user, monkeypatch):
+    def probe(*options):
+        value = "" if "CUDA" in request.param else str(user.drivers.vendors / f"{POCL}.icd")
+        with monkeypatch.context() as narrow:
+            narrow.setenv(request.param, value)
+            user.run("probe", "--quick", *options)
+
+    return probe
+
+
+@pytest.mark.parametrize("options", [[], ["--force"]])
+def test_it_drops_no_entry(user, probe_with_no_gpu, options):
+    user.probe()
+    before = user.devices[:2]
+    probe_with_no_gpu(*options)
+    assert (user.devices[:2], user.run("get", "simd.group_size").out) == (before, "32\n")
+    user.drivers.asked.clear()
+    user.probe()
+    assert (user.devices[:2], user.drivers.measured()) == (before, [])
+
+
+@pytest.mark.parametrize("system_first", [True, False])
+def test_it_does_not_hide_the_systems_profile(user, probe_with_no_gpu, system_first):
+    steps = [lambda: user.run("probe", "--profile", paths.SYSTEM_PROFILE), probe_with_no_gpu]
+    for step in steps if system_first else steps[::-1]:
+        step()
+    assert user.run("get", "simd.group_size").out == "32\n"
+
+
+def test_with_nothing_else_known_the_cpu_does_not_stand_in(user, probe_with_no_gpu):
+    probe_with_no_gpu()
+    assert "may have hidden the GPU" in user.run("get", "simd.group_size", expect=5).err
+    assert user.run("get", "simd.group_size", "--device", "cpu").out == "1\n"
+
+
+def test_a_hidden_entry_whose_driver_changed_is_stale(user, probe_with_no_gpu):
+    user.probe("--quick")
+    (user.drivers.vendors.parent / NVIDIA).write_text("a newer driver")
+    probe_with_no_gpu()
+    user.run("get", "simd.group_size", expect=4)
+    user.run("get", "simd.group_size", "--device", "cpu")
+
+
+def test_jobs_on_different_gpus_build_one_profile(user, monkeypatch):
+    for index in "01":
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", index)
+        user.probe("--quick")
+    uuids = {device["id"]: device["uuid"] for device in user.devices if device["type"] == "gpu"}
+    assert uuids == {"h200": "uuid-0", "h200-2": "uuid-1"}
+    assert "Nothing has changed" in user.run("probe", "--quick").out
+    assert "variables" in user.run("selftest").out
+
+
+def test_a_gpu_that_is_really_gone_is_dropped(user, unplug):
+    user.probe("--quick")
+    user.drivers.devices[NVIDIA] = [gpu(0)]
+    unplug("0000:02:00.0")
+    user.probe("--quick")
+    assert user.ids == ["h200", "pocl-cpu"]

@@ -1,0 +1,130 @@
+"""A child process that is only an object, so that policy can be tested with no driver."""
+
+import collections
+import functools
+from pathlib import Path
+
+from clinfo_plus.profile import catalog, protocol
+from clinfo_plus.profile.model import Check, Entry, Finding
+from clinfo_plus.profile.protocol import Fault, Notice, Result, Start
+from clinfo_plus.profile.store import Store
+from clinfo_plus.service.child import ChildLostError
+from tests.support.runtimes import DATA
+
+CRASH = Fault("crash", "the process died of SIGSEGV")
+FULL = Fault("busy", "MEM_OBJECT_ALLOCATION_FAILURE")
+NVIDIA, POCL = "libnvidia-opencl.so.1", "libpocl.so.2"
+
+
+@functools.cache
+def recorded():
+    """A real CPU's and GPU's findings, by type."""
+    return {entry.type: entry.findings for entry in Store(DATA / "profile-1.yaml").read().devices}
+
+
+def gpu(number=0):
+    identity = {"pci_address": f"0000:{number + 1:02}:00.0", "uuid": f"uuid-{number}"}
+    return Entry("", "H200", "gpu", **identity, reported={"unified_memory": False})
+
+
+CPU = Entry("", "EPYC", "cpu")
+
+
+class Drivers:
+    """The drivers of an imagined machine, and a log of what they were asked."""
+
+    def __init__(self, vendors):
+        self.vendors, self.devices = Path(vendors), {}
+        self.vendors.mkdir(exist_ok=True)
+        # By a probe's name or an action: a Fault, a Result, or a function that gives either or
+        # None.
+        self.script = {}
+        self.kernels = {}  # by probe, what it launches, if not one kernel of its own name
+        self.asked, self.launched = [], []
+
+    def install(self, library, *devices):
+        path = self.vendors.parent / library
+        path.write_text("a driver")
+        (self.vendors / f"{library}.icd").write_text(f"{path}\n")
+        self.devices[library] = devices
+        return path
+
+    def measured(self):
+        """The probes that have run since the last call."""
+        names = [subject for action, subject, _ in self.asked if action == "measure"]
+        self.asked.clear()
+        return names
+
+    def child(self, environment):
+        return _Child(self, environment)
+
+
+class _Child:
+    pauses = 0
+
+    def __init__(self, drivers, environment):
+        self._drivers, self._environment = drivers, environment
+        self._replies = collections.deque()
+
+    def send(self, message):
+        message = protocol.decode(protocol.encode(message))
+        if isinstance(message, Start):
+            self._library = Path(message.library).name
+            self._replies = self._answer(protocol.Request("start"))
+        elif not isinstance(message, Notice):
+            self._replies = self._answer(message)
+
+    def receive(self, timeout, pulse):
+        pulse()
+        return protocol.decode(protocol.encode(next(self._replies)))
+
+    def close(self):
+        pass
+
+    def _answer(self, request):
+        drivers = self._drivers
+        drivers.asked.append((request.action, request.subject, request.entry and request.entry.id))
+        for kernel in drivers.kernels.get(request.subject, filter(None, [request.subject])):
+            if kernel in request.avoid:
+                yield Result(fault=Fault("unsupported", f"{kernel}: {request.avoid[kernel]}"))
+            yield Notice("kernel", kernel)
+            drivers.launched.append(kernel)
+        scripted = drivers.script.get(request.subject or request.action)
+        scripted = scripted(request) if callable(scripted) else scripted
+        if isinstance(scripted, Fault) and scripted.kind in ("crash", "host"):
+            raise ChildLostError(scripted)
+        if isinstance(scripted, Fault):
+            scripted = Result(fault=scripted)
+        yield scripted or getattr(self, f"_{request.action}", lambda request: Result())(request)
+
+    def _visible(self):
+        devices = self._drivers.devices[self._library]
+        chosen = self._environment.get("CUDA_VISIBLE_DEVICES")
+        if self._library == NVIDIA and chosen is not None:
+            devices = [devices[int(index)] for index in chosen.split(",") if index]
+        return [device._replace(position=index) for index, device in enumerate(devices)]
+
+    def _devices(self, request):
+        return Result(devices=self._visible())
+
+    def _open(self, request):
+        there = any(device.uuid == request.entry.uuid for device in self._visible())
+        return Result(fault=None if there else Fault("missing", "the driver does not list it"))
+
+    def _measure(self, request):
+        probe, known = catalog.PROBES[request.subject], recorded()[request.entry.type]
+        findings = {key: known.get(key, Finding.unknown("not recorded")) for key in probe.keys}
+        for key in probe.keys if probe.obeys_overrides else ():
+            least = min(findings[key].value, request.settings.get(key, findings[key].value))
+            findings[key] = findings[key]._replace(value=least)
+        return Result(findings, [Check("a kernel", "passed")] * probe.essential, {"taken": True})
+
+    def _verify(self, request):
+        """Timings are not tested, and a limit may be lower than the true one."""
+        probe, known = catalog.PROBES[request.subject], recorded()[request.entry.type]
+        checks = [Check("a kernel", "passed")] * probe.essential
+        for key in (field.key for field in probe.fields if field.stable and field.key in known):
+            stated, true = request.entry.value(key), known[key].value
+            right = stated <= true if probe.obeys_overrides else stated == true
+            checks.append(Check(key, "passed" if right else "failed", f"the device shows {true}"))
+        return Result(checks=checks)
