@@ -23,6 +23,6 @@ def test_the_gpu_is_found_and_kernels_that_do_nothing_give_no_value(
     assert (device["id"], device["type"], machine.profile["default_device"]) == (id, "gpu", id)
     assert (device["reported"]["vendor_id"], device["reported"]["compute_units"]) == (vendor, units)
     assert device["uuid"]
-    assert (device["status"], "simd" in device) == ("invalid", False)
+    assert (device["status"], device["simd"].get("group_size")) == ("invalid", None)
     assert "a trivial kernel" in device["reason"]
     assert "Nothing has changed" in machine.run("probe", "--quick", expect=1).stdout
