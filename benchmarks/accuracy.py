@@ -47,7 +47,7 @@ def rows(target: str) -> Iterator[list[str]]:
         guessed = json.loads(subprocess.check_output(command, env=machine.environment))
     for key, label in LABELS.items():
         claim = device["evidence"][key].get("reported", "–")
-        answers = truth(target)[key], claim, guessed.get(key, "–"), value(device, key)
+        answers = truth(target, device)[key], claim, guessed.get(key, "–"), value(device, key)
         yield [device["id"], label, *map(_spell, answers)]
 
 

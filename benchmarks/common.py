@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tests.support import runtimes
-from tests.support.gpu import NVIDIA_DRIVER
+from tests.support.gpu import GPU, NVIDIA, NVIDIA_DRIVER
 from tests.support.machine import Machine
 
 RUNTIMES = {runtime.name: runtime for runtime in runtimes.ALL}
@@ -19,14 +19,16 @@ def machine_with(target: str) -> Iterator[Machine]:
     with tempfile.TemporaryDirectory() as directory:
         if target == "gpu":
             machine = Machine(directory).use_real_drivers()
-            machine.config.write_text("skip: cpu")
+            machine.config.write_text("skip: cpu" if GPU == "gpu" else "skip: pocl")
             yield machine
         else:
             yield Machine(directory, RUNTIMES[target])
 
 
-def truth(target: str) -> dict[str, object]:
-    return NVIDIA_DRIVER if target == "gpu" else RUNTIMES[target].truth
+def truth(target: str, device: dict) -> dict[str, object]:
+    if target == "gpu":
+        return NVIDIA if device["platform"] == "rusticl" else NVIDIA_DRIVER
+    return {**RUNTIMES[target].truth, **RUNTIMES[target].features(device)}
 
 
 def subject(machine: Machine) -> dict:

@@ -16,13 +16,19 @@ Row = tuple[str, str]
 
 def probes(target: str, runs: int = 20) -> Iterator[Row]:
     right = unknown = 0
+    options = set()
     with machine_with(target) as machine:
         for _ in range(runs):
             machine.probe("--force")
-            device, known = subject(machine), truth(target)
+            device = subject(machine)
+            known = truth(target, device)
+            options.add(
+                machine.run("export", "options", "--stable", "--device", device["id"]).stdout
+            )
             right += device["status"] == "valid" and values(device, known) == known
             unknown += any(device["evidence"][key]["source"] == "unknown" for key in known)
     yield "probes with the true values", f"{right} of {runs} ({unknown} with an unknown)"
+    yield "different sets of stable options", str(len(options))
 
 
 def honest(target: str, runs: int = 50) -> Iterator[Row]:

@@ -21,7 +21,7 @@ from clinfo_plus.errors import (
 from clinfo_plus.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from clinfo_plus.api import Device, Profile, load
+    from clinfo_plus.api import Device, Profile, include_dir, load
 else:
     # The command line imports this package too, and has no use for the API.
     def __getattr__(name: str) -> Any:
@@ -47,5 +47,6 @@ __all__ = [
     "Profile",
     "StaleProfileError",
     "__version__",
+    "include_dir",
     "load",
 ]

@@ -65,11 +65,15 @@ class Device(topics.Topics):
         sides = list(zip(counts, local, strict=False))
         return tuple(-(-n // side) * side for n, side in sides), tuple(side for _, side in sides)
 
-    def build_options(self) -> list[str]:
-        """A -D option for each known value, as `clinfo-plus export options` gives them."""
+    def build_options(self, *, stable: bool = False) -> list[str]:
+        """A -D option for each known value, as `clinfo-plus export options` gives them.
+
+        The `stable` ones leave out timings, so they do not defeat a kernel cache, and add any
+        -cl-std that clinfo_plus.cl needs.
+        """
         from clinfo_plus.formats.builds import option_list
 
-        return option_list(self._entry)
+        return option_list(self._entry, stable)
 
 
 class Profile:
@@ -106,3 +110,8 @@ def load(path: str | os.PathLike[str] | None = None) -> Profile:
     """
     found = locate(path)
     return Profile(found.store.path, found.current())
+
+
+def include_dir() -> str:
+    """The folder that holds clinfo_plus.cl and clinfo_plus.h."""
+    return os.path.join(os.path.dirname(os.path.abspath(__file__)), "include")

@@ -46,14 +46,82 @@ class Launch(Topic):
     partial: bool | None
     partial_options: str | None
     max_group_size: int | None
+    busy_wait: bool | None
     latency_us: builtins.float | None
     best_shape: list[int] | None
     watchdog: bool | None
 
 
+class Atomics(Topic):
+    int32: bool | None
+    int64: bool | None
+    int64_extension: str | None
+    c11: bool | None
+    c11_options: str | None
+
+
+class Fp16(Topic):
+    storage: bool | None
+    arithmetic: bool | None
+    extension: str | None
+
+
+class Images(Topic):
+    supported: bool | None
+
+
+class Language(Topic):
+    generic_address_space: bool | None
+    generic_address_space_options: str | None
+    group_collectives: bool | None
+    group_collectives_options: str | None
+    inline_assembly: str | None
+
+
+class SubGroups(Topic):
+    supported: bool | None
+    size: int | None
+    options: str | None
+    extension: str | None
+
+
+class PrimitivesAtomicAddFloat(Topic):
+    method: str | None
+    speedup: builtins.float | None
+
+
+class PrimitivesAtomicAddDouble(Topic):
+    method: str | None
+    speedup: builtins.float | None
+
+
+class PrimitivesDot4(Topic):
+    method: str | None
+    speedup: builtins.float | None
+
+
+class PrimitivesGroupSum(Topic):
+    method: str | None
+    speedup: builtins.float | None
+
+
+class Primitives(Topic):
+    atomic_add_float: PrimitivesAtomicAddFloat
+    atomic_add_double: PrimitivesAtomicAddDouble
+    dot4: PrimitivesDot4
+    group_sum: PrimitivesGroupSum
+    options: str | None
+
+
+class Svm(Topic):
+    coarse: bool | None
+    fine: bool | None
+
+
 class Memory(Topic):
     caches: list[dict[str, Any]] | None
     latency_ns: builtins.float | None
+    local_gbps: builtins.float | None
     copy_gbps: builtins.float | None
     read_gbps: builtins.float | None
     upload_gbps: builtins.float | None
@@ -131,6 +199,10 @@ class Math(Topic):
 class Compute(Topic):
     fp32_gflops: builtins.float | None
     fp64_gflops: builtins.float | None
+    fp16_gflops: builtins.float | None
+    int32_gops: builtins.float | None
+    int8_dot_gops: builtins.float | None
+    matrix_fp16_gflops: builtins.float | None
 
 
 class Reduction(Topic):
@@ -184,6 +256,13 @@ class Topics(Topic):
     local_memory: LocalMemory
     fp64: Fp64
     launch: Launch
+    atomics: Atomics
+    fp16: Fp16
+    images: Images
+    language: Language
+    sub_groups: SubGroups
+    primitives: Primitives
+    svm: Svm
     memory: Memory
     math: Math
     compute: Compute

@@ -3,10 +3,12 @@
 python examples/gain.py [DEVICE]
 """
 
-import sys
+import functools
+from collections.abc import Callable
 
 import numpy as np
 import pyopencl as cl
+from devices import compare, run_on_chosen_device
 
 import clinfo_plus
 
@@ -47,46 +49,31 @@ kernel void tiled(global const float *in, global float *out, uint side)
 PRIME, SIDE = 4194301, 4096
 
 
-def timed(
-    queue: cl.CommandQueue, kernel: cl.Kernel, sizes: tuple, data: np.ndarray, wanted: np.ndarray
-) -> float:
-    """The best of five launches in milliseconds, if the answer is right."""
-    flags = cl.mem_flags.COPY_HOST_PTR
-    source, target = (cl.Buffer(queue.context, flags, hostbuf=data) for _ in range(2))
-    events = [kernel(queue, *sizes, source, target, np.uint32(len(data))) for _ in range(5)]
-    found = np.empty_like(data)
-    cl.enqueue_copy(queue, found, target)
-    assert np.array_equal(found, wanted), "the kernel gave a wrong answer"
-    return min(event.profile.end - event.profile.start for event in events) / 1e6
-
-
-def main() -> None:
-    profile = clinfo_plus.load()
-    device = profile.device(sys.argv[1] if sys.argv[1:] else None)
-    live = (each for platform in cl.get_platforms() for each in platform.get_devices())
-    named = [each for each in live if each.name.strip() == device.name]
-    if not named:
-        raise clinfo_plus.NotFoundError(f"{device.id} is in the profile, but no driver lists it")
-    context = cl.Context(named[:1])
-    queue = cl.CommandQueue(context, properties=cl.command_queue_properties.PROFILING_ENABLE)
+def main(device: clinfo_plus.Device, queue: cl.CommandQueue) -> None:
     height = min(8, device.launch.max_group_size // 32)
-    program = cl.Program(context, SOURCE).build([*device.build_options(), f"-DHEIGHT={height}"])
+    options = [*device.build_options(stable=True), f"-DHEIGHT={height}"]
+    program = cl.Program(queue.context, SOURCE).build(options)
     square, naive, tiled = (cl.Kernel(program, name) for name in ("square", "naive", "tiled"))
 
+    def checked(kernel: cl.Kernel, sizes: tuple, data: np.ndarray, wanted: np.ndarray) -> Callable:
+        flags = cl.mem_flags.COPY_HOST_PTR
+        source, target = (cl.Buffer(queue.context, flags, hostbuf=data) for _ in range(2))
+        run = functools.partial(kernel, queue, *sizes, source, target, np.uint32(len(data)))
+        run()
+        found = np.empty_like(data)
+        cl.enqueue_copy(queue, found, target)
+        assert np.array_equal(found, wanted), "the kernel gave a wrong answer"
+        return run
+
     row = np.arange(PRIME, dtype=np.float32) % 1000
-    before = timed(queue, square, ((PRIME,), None), row, row * row)
-    after = timed(queue, square, device.launch_sizes(PRIME), row, row * row)
-    print(f"prime size: {before:.3f} ms, then {after:.3f} ms: {before / after:.1f} times as fast")
+    choices = ((PRIME,), None), device.launch_sizes(PRIME)
+    compare("prime size", queue, *(checked(square, sizes, row, row * row) for sizes in choices))
 
     matrix = np.arange(SIDE * SIDE, dtype=np.float32).reshape(SIDE, SIDE)
-    before = timed(queue, naive, ((SIDE, SIDE), None), matrix, matrix.T)
-    after = timed(queue, tiled, ((SIDE, SIDE // 32 * height), (32, height)), matrix, matrix.T)
-    print(f"transpose: {before:.3f} ms, then {after:.3f} ms: {before / after:.1f} times as fast")
+    before = checked(naive, ((SIDE, SIDE), None), matrix, matrix.T)
+    after = checked(tiled, ((SIDE, SIDE // 32 * height), (32, height)), matrix, matrix.T)
+    compare("transpose", queue, before, after)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except clinfo_plus.Error as error:
-        print(error, file=sys.stderr)
-        sys.exit(error.exit_code)
+    run_on_chosen_device(main)

@@ -77,6 +77,11 @@ COMMANDS = {
         [
             _option("format", metavar="FORMAT", choices=EXPORT_FORMATS, help="one of %(choices)s"),
             _DEVICE,
+            _option(
+                "--stable",
+                action="store_true",
+                help="leave out timings, which change from probe to probe",
+            ),
         ],
     ),
     "compare": Command(
@@ -90,6 +95,7 @@ COMMANDS = {
         "write one HTML page with plots",
         [_option("-o", "--output", metavar="FILE", help="where to write it, if not to stdout")],
     ),
+    "include-dir": Command("print the folder that holds clinfo_plus.h and clinfo_plus.cl"),
     "daemon": Command("keep the profile current, in the foreground"),
 }
 

@@ -11,6 +11,8 @@ def run(options: Namespace) -> int:
     found = locate(options.profile)
     # To a monitor, that the profile is stale is the very thing to report.
     survey = found.survey if options.format == "prometheus" else found.current()
-    text = exports.render(options.format, survey, options.device, stale=bool(found.stale))
+    text = exports.render(
+        options.format, survey, options.device, stale=bool(found.stale), stable=options.stable
+    )
     sys.stdout.buffer.write(text.encode(errors="replace"))
     return 0

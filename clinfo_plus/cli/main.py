@@ -45,7 +45,8 @@ def _run(words: Sequence[str]) -> int:
                 output.say(candidate)
             return 0
         options = arguments.parse(words)
-        command = importlib.import_module(f"clinfo_plus.cli.{options.command or 'show'}")
+        module = (options.command or "show").replace("-", "_")
+        command = importlib.import_module(f"clinfo_plus.cli.{module}")
         return int(command.run(options))
     finally:
         sys.stdout.flush()

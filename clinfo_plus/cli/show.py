@@ -52,3 +52,7 @@ def _show(entry: Entry, *, default: bool) -> None:
     if rows and entry.status == "valid":
         tables.draw(("Key", "Value", "Unit", "Evidence"), rows)
         output.say()
+        if disputes := evidence.disputes(entry):
+            output.say("Where the driver's claim differs from what was measured:")
+            tables.draw(evidence.DISPUTE_HEADINGS, disputes)
+            output.say()

@@ -94,3 +94,17 @@ def build(context: cl.Context, device: cl.Device, source: str, options: str) -> 
         )
         raise DriverError("clBuildProgram", code, text(log))
     return cl.Program.from_int_ptr(program, retain=False)
+
+
+def call(function: str, *arguments: Any) -> None:
+    """Any other function that returns a status."""
+    if status := getattr(_loader(), function)(*arguments):
+        raise DriverError(function, status)
+
+
+def create(function: str, *arguments: Any) -> int | None:
+    """Any other function that returns a pointer."""
+    creator = getattr(_loader(), function)
+    creator.restype = c_void_p
+    pointer: int | None = creator(*arguments)
+    return pointer

@@ -1,7 +1,9 @@
 """One open device: building kernels, moving data and launching, always within its limits."""
 
 import math
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,10 +16,12 @@ from clinfo_plus.device import api, faults, queries
 Array = NDArray[Any]
 Shape = tuple[int, ...]
 Source = Path | tuple[Path, ...]
+Program = tuple[Source, str]  # with its build options
 
 # What outputs hold before a launch, so that a kernel which does nothing is seen.
 POISON = 0xA5
 
+MOST_BUILDS = 8  # at once; each takes about 100 MB
 SPIN_FACTOR = 1664525
 # Mesa's llvmpipe silently ends a work-item's loops after 65,535 iterations in all.
 MAX_LOOP = 1 << 14
@@ -59,7 +63,7 @@ class Bench:
         self.refused: dict[int, int] = {}
         self.build_failed = False
         # A failed build is remembered too: it can take as long as a good one.
-        self._programs: dict[tuple[Source, str], cl.Program | str] = {}
+        self._programs: dict[Program, cl.Program | str] = {}
         self._kernels: dict[tuple[Source, str, str], cl.Kernel] = {}
         self._names: dict[int, str] = {}
 
@@ -69,13 +73,19 @@ class Bench:
             self._programs[source, options] = self._build(source, options)
         if isinstance(program := self._programs[source, options], str):
             self.build_failed = True
-            raise faults.BuildError(f"the kernel {name} did not build: {program}")
+            raise faults.BuildError(name, program)
         if (source, options, name) not in self._kernels:
             kernel = self._kernels[source, options, name] = cl.Kernel(program, name)
             # Every experiment launches the basic kernels, so they are never singled out.
             if source != BASIC:
                 self._names[kernel.int_ptr] = name + (" on doubles" if "_fp64" in options else "")
         return self._kernels[source, options, name]
+
+    def build_all(self, programs: Iterable[Program]) -> None:
+        """Build programs side by side, so that `kernel` finds them ready."""
+        due = [each for each in dict.fromkeys(programs) if each not in self._programs]
+        with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), MOST_BUILDS)) as pool:
+            self._programs.update(zip(due, pool.map(lambda p: self._build(*p), due), strict=True))
 
     def _build(self, files: Source, options: str) -> cl.Program | str:
         """The program, or the build log."""
@@ -88,7 +98,7 @@ class Bench:
         except faults.DriverError as error:
             if faults.is_transient(error):
                 raise
-            return faults.describe(error)
+            return str(error)
 
     def preferred_multiple(self, kernel: cl.Kernel) -> int | None:
         return api.kernel_size(kernel, self.device, _INFO.PREFERRED_WORK_GROUP_SIZE_MULTIPLE)

@@ -1,5 +1,6 @@
 """Telling apart the ways in which an experiment can fail."""
 
+import re
 import traceback
 
 import pyopencl as cl
@@ -24,6 +25,13 @@ class ProbeError(Exception):
 
 class BuildError(ProbeError):
     kind = "error"
+
+    def __init__(self, kernel: str, log: str) -> None:
+        # A log can name temporary files, and a reason should be the same each time.
+        first = re.search(r"error:(?: \S+:\d+:\d+:)? +([^\n]+)", log, re.IGNORECASE)
+        self.summary = first[1].strip()[:200] if first else " ".join(log.split())[:300]
+        super().__init__(f"the kernel {kernel} did not build: {self.summary}")
+        self.log = log
 
 
 class WrongDataError(ProbeError):
@@ -81,6 +89,8 @@ def describe(error: Exception) -> str:
 
 def classify(error: Exception) -> Fault:
     detail = "".join(traceback.format_exception(error))
+    if isinstance(error, BuildError):
+        detail += error.log
     if isinstance(error, ProbeError):
         return Fault(error.kind, str(error), detail)
     if isinstance(error, BarredKernelError):

@@ -17,6 +17,8 @@ _INFO = cl.device_info
 _MAX_NUM_SUB_GROUPS = 0x105C
 _NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065
 _OPENCL_C_ALL_VERSIONS = 0x1066
+_OPENCL_C_FEATURES = 0x106F
+_SVM_CAPABILITIES = 0x1053
 _UUID_KHR = 0x106A
 _PCI_BUS_INFO_KHR = 0x410F
 _WARP_SIZE_NV = 0x4003
@@ -44,6 +46,9 @@ class Claims(NamedTuple):
     local_bytes: int | None
     partial: bool | None
     watchdog: bool | None
+    features: list[str]  # of OpenCL C 3.0
+    images: bool | None
+    svm: int | None  # its capabilities, as bits
 
 
 class Limits(NamedTuple):
@@ -103,6 +108,9 @@ def claims(device: cl.Device) -> Claims:
         local_bytes=_number(device, _INFO.LOCAL_MEM_SIZE, "Q"),
         partial=_flag(_number(device, _NON_UNIFORM_WORK_GROUP_SUPPORT)),
         watchdog=_flag(vendors(_NVIDIA, _KERNEL_EXEC_TIMEOUT_NV)),
+        features=_features(device),
+        images=_flag(_number(device, _INFO.IMAGE_SUPPORT)),
+        svm=_number(device, _SVM_CAPABILITIES, "Q"),
     )
 
 
@@ -130,6 +138,8 @@ def limits(device: cl.Device) -> Limits:
         vector_widths={
             "float": _number(device, _INFO.NATIVE_VECTOR_WIDTH_FLOAT) or 1,
             "double": _number(device, _INFO.NATIVE_VECTOR_WIDTH_DOUBLE) or 1,
+            "half": _number(device, _INFO.NATIVE_VECTOR_WIDTH_HALF) or 1,
+            "uint": _number(device, _INFO.NATIVE_VECTOR_WIDTH_INT) or 1,
         },
     )
 
@@ -183,6 +193,10 @@ def _language_versions(device: cl.Device) -> list[str]:
     versions = {f"{version >> 22}.{version >> 12 & 0x3FF}" for version in packed}
     stated = re.findall(r"OpenCL C (\d+\.\d+)", _text(device, _INFO.OPENCL_C_VERSION))
     return sorted(versions.union(stated))
+
+
+def _features(device: cl.Device) -> list[str]:
+    return sorted(map(api.text, _numbers(device, _OPENCL_C_FEATURES, "4x64s")))
 
 
 def _uuid(device: cl.Device) -> str | None:

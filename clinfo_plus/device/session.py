@@ -10,6 +10,7 @@ from clinfo_plus.device import faults
 from clinfo_plus.device.arrays import Arrays
 from clinfo_plus.device.bench import Bench
 from clinfo_plus.device.timing import Deadline, Stopwatch
+from clinfo_plus.profile.features import NOT_BUILT
 from clinfo_plus.profile.model import Check, Entry
 from clinfo_plus.profile.protocol import Notice, Request
 
@@ -58,6 +59,29 @@ class Session:
     def deadline(self, seconds: float) -> Deadline:
         """`seconds` from now, or less if the parent would not wait so long."""
         return Deadline(min(seconds, self._timeout / 4))
+
+    def attempt(self, name: str, action: Callable[[], object]) -> str | None:
+        """Do something that may crash the driver, and say what went wrong if anything did.
+
+        After a crash, the parent repeats the whole request and names this among what to avoid.
+        """
+        if name in self.request.avoid:
+            return self.request.avoid[name]
+        self._notify(Notice("attempt", name))
+        self._announced.clear()
+        try:
+            action()
+            self.bench.queue.finish()
+            flaw = None
+        except faults.BuildError as error:
+            flaw = f"{NOT_BUILT}: {error.summary}"
+        except faults.FAILURES as error:
+            if faults.is_transient(error):
+                raise
+            flaw = faults.describe(error)
+        self._notify(Notice("survived", name))
+        self._announced.clear()
+        return flaw
 
     def _before_launch(self, kernel: str) -> None:
         if kernel in self.request.avoid:

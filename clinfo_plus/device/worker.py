@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 os.environ["PYOPENCL_NO_CACHE"] = "1"
 
 from clinfo_plus.device import contention, faults, loading, queries, verification
+from clinfo_plus.device.bench import Program
 from clinfo_plus.device.session import Session
 from clinfo_plus.profile import catalog, protocol
 from clinfo_plus.profile.declaration import Probe
@@ -72,6 +73,18 @@ class _Worker:
             raise faults.MissingDeviceError("the driver does not list this device here")
         device = devices[wanted.position if wanted.position in alike else alike[0]]
         self._session = Session(device, self._start.timeout, self._options, self._notify)
+        return Result()
+
+    def prepare(self, request: Request) -> Result:
+        """Build the programs of the probes that the settings name, while nothing is being timed."""
+        self._session.begin(request)
+        programs: list[Program] = []
+        for probe in (catalog.PROBES[name] for name in request.settings):
+            wanted = getattr(_module(probe, "experiment"), "programs", lambda *_: ())
+            skipped = probe.timed == "all" and contention.is_interpreted(self._session)
+            with contextlib.suppress(faults.ProbeError):
+                programs += [] if skipped else wanted(self._session, *_variant(probe))
+        self._session.bench.build_all(programs)
         return Result()
 
     def measure(self, request: Request) -> Result:

@@ -7,8 +7,9 @@ from typing import Any
 from clinfo_plus.profile import catalog
 from clinfo_plus.profile.declaration import Plot
 from clinfo_plus.profile.kinds import spell
-from clinfo_plus.profile.model import Finding
+from clinfo_plus.profile.model import Entry, Finding
 
+DISPUTE_HEADINGS = ("Key", "Measured", "The driver says", "Note")
 _SOURCES = {
     "reported": "This is the driver's word, not a measurement.",
     "override": "The configuration sets it.",
@@ -71,3 +72,12 @@ def _detail(detail: Any) -> str:
         return spell(detail)
     nested = {k: f"({_detail(v)})" if isinstance(v, dict) else spell(v) for k, v in detail.items()}
     return "; ".join(f"{name.replace('_', ' ')}: {text}" for name, text in nested.items())
+
+
+def disputes(entry: Entry) -> list[tuple[str, str, str, str]]:
+    """Where the driver's claim differs from what was found: the key, both values and the reason."""
+    return [
+        (key, worded(key, found), spell(found.claim), found.reason or "")
+        for key, found in entry.findings.items()
+        if found.disputed
+    ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clinfo_plus.errors import Error, StaleProfileError
 from clinfo_plus.formats import builds, prometheus
-from clinfo_plus.profile import document, files, query
+from clinfo_plus.profile import catalog, document, files, query
 from clinfo_plus.profile.model import Survey
 from clinfo_plus.profile.store import Store
 
@@ -27,11 +27,21 @@ _SIGNATURES: dict[str, bytes | tuple[bytes, ...]] = {
 }
 
 
-def render(name: str, survey: Survey, selector: str | None = None, *, stale: bool = False) -> str:
+def render(
+    name: str,
+    survey: Survey,
+    selector: str | None = None,
+    *,
+    stale: bool = False,
+    stable: bool = False,
+) -> str:
     """Those for builds give one valid device. The others give all that `selector` leaves."""
     if name in _FOR_BUILDS:
-        return _FOR_BUILDS[name](query.one(survey, selector))
+        return _FOR_BUILDS[name](query.one(survey, selector), stable)
     devices = survey.devices if selector is None else tuple(query.select(survey.devices, selector))
+    if stable:
+        timed = [key for key, field in catalog.VALUES.items() if not field.stable]
+        devices = tuple(entry.without_findings(timed) for entry in devices)
     if name == "prometheus":
         return prometheus.render(survey, devices, stale=stale)
     return json.dumps(document.from_survey(survey._replace(devices=devices)), indent=2) + "\n"

@@ -9,7 +9,6 @@ from typing import Any
 from clinfo_plus.formats import evidence
 from clinfo_plus.formats.text import printable
 from clinfo_plus.profile.declaration import Plot
-from clinfo_plus.profile.kinds import spell
 from clinfo_plus.profile.model import Entry, Survey
 from clinfo_plus.profile.store import Samples
 
@@ -79,13 +78,8 @@ def _values(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> I
             amount = evidence.with_unit(key, entry.finding(key)).removesuffix(" work-items")
             yield f"<div>{_tag('dt', label)}{_tag('dd', amount)}</div>"
     yield "</dl>" + _tag("h3", "Where measurement and claim differ")
-    disputes = [
-        (key, evidence.worded(key, found), spell(found.claim), found.reason or "")
-        for key, found in entry.findings.items()
-        if found.disputed
-    ]
-    headings = "Key", "Measured", "The driver says", "Note"
-    yield _table(headings, disputes) if disputes else _tag("p", "Nowhere.")
+    disputes = evidence.disputes(entry)
+    yield _table(evidence.DISPUTE_HEADINGS, disputes) if disputes else _tag("p", "Nowhere.")
     drawn = [curve for key in _PLOTTED for curve in evidence.plots(key, samples)]
     if plot and drawn:
         yield _tag("h3", "Samples") + '<div class="plots">'

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from clinfo_plus import probes
 from clinfo_plus.errors import InputError, did_you_mean
-from clinfo_plus.profile import layout, timings
+from clinfo_plus.profile import features, layout, timings
 from clinfo_plus.profile.declaration import Probe
 
 # These topics open a profile. Others follow in the order of their probes.
@@ -39,7 +39,11 @@ def _in_order(known: dict[str, Probe]) -> dict[str, Probe]:
 # In the order in which they run.
 PROBES = _in_order(_declared())
 OWNERS = {key: probe for probe in PROBES.values() for key in probe.keys}
-METHODS = dict(timings.METHODS) | {k: v for p in PROBES.values() for k, v in p.methods.items()}
+METHODS = (
+    timings.METHODS
+    | features.METHODS
+    | {k: v for p in PROBES.values() for k, v in p.methods.items()}
+)
 
 _LISTED = sorted(PROBES.values(), key=lambda probe: (probe.depth == "full", probe.essential))
 _FIELDS = [field for probe in _LISTED for field in probe.fields]

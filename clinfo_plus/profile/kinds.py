@@ -17,6 +17,11 @@ def spell(value: Any) -> str:
     return str(value)
 
 
+def variable(key: str) -> str:
+    """A key's name in a shell, a build or a kernel."""
+    return "CLINFO_PLUS_" + key.replace(".", "_").upper()
+
+
 def size_of(count: int) -> str:
     power, unit = (30, "GiB") if count >= 2**30 else (20, "MiB") if count >= 2**20 else (10, "KiB")
     return f"{count / 2**power:.4g} {unit}"

@@ -60,3 +60,9 @@ def tuned(samples: Tuning, keys: Sequence[str]) -> dict[str, Finding]:
     settings = (Finding.measured(value, SEARCH) for value in samples["best"])
     findings = rate._replace(tied=tied if tied[1:] else ()), *settings
     return dict(zip(keys, findings, strict=False))
+
+
+def best(rates: dict[str, Rate]) -> Finding:
+    """The highest of the rates of several forms of a kernel."""
+    findings = [per_nanosecond(rate).noting(using=form) for form, rate in rates.items()]
+    return max(findings, key=lambda finding: finding.value)

@@ -21,6 +21,8 @@ _WORDS = {
 }
 _WHOLE = re.compile(r"[-+]?[0-9]{1,30}")
 _DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+\.?[0-9]*)([eE][-+]?[0-9]{1,2})?")
+# PyYAML leaves out the quotes of digests such as 574876e5 and 00919273.
+_DIGEST = re.compile(r"(?=0|.*e)([0-9a-f]{8}){1,2}")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 KeyPath = tuple[str | int, ...]
@@ -65,6 +67,8 @@ def _likely_cause(content: bytes, line: int) -> str:
 def plain_scalar(text: str) -> Any:
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
+    if _DIGEST.fullmatch(text):
+        return text
     if _WHOLE.fullmatch(text):
         return int(text)
     return float(text) if len(text) < 40 and _DECIMAL.fullmatch(text) else text

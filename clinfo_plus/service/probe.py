@@ -91,7 +91,8 @@ class _Run:
         if self._scope.force and not (self._scope.device or self._scope.only):
             return True
         # Neither an edit nor forcing a part of the probe is a reason to load a driver that crashed.
-        return known.driver.status != "failed" and (self._scope.force or not self._store.intact)
+        forced = self._scope.force and not self._scope.only
+        return known.driver.status != "failed" and (forced or not self._store.intact)
 
     def _ask(self, due: Sequence[Listing]) -> list[Listing]:
         from clinfo_plus.service import child, enumeration

@@ -54,7 +54,9 @@ class Supervisor:
                 return Answer(failure, opened=False)
             result = self._exchange(request._replace(avoid={**request.avoid, **avoid}))
             if not (self._attempt and result.fault and result.fault.kind == "crash"):
-                return Answer(_during(title, result), avoid=avoid)
+                # That a probe does not suit the device is no failure, and needs no "while".
+                unsuited = request.subject and result.fault and result.fault.kind == "unsupported"
+                return Answer(result if unsuited else _during(title, result), avoid=avoid)
             # In a child that has done other work, that work may have been the cause.
             if fresh or self._hung:
                 avoid[self._attempt] = f"it crashed the driver: {result.fault.reason}"
@@ -114,7 +116,7 @@ class Supervisor:
     def _excuse(self, result: Result) -> Result:
         """A failure on a host in trouble says nothing about the driver."""
         fault, cause = result.fault, None
-        if fault and fault.kind in ("crash", "error"):
+        if fault and fault.kind in ("crash", "error", "host"):
             cause = trouble.cause_of_crash(self._environment)
         elif (fault and not fault.transient) or result.build_failed:
             cause = trouble.shortage(self._environment)

@@ -50,6 +50,7 @@ class Update:
         everything = [p for p in catalog.PROBES.values() if scope.depth in (p.depth, "full")]
         self._named = {probe.name for probe in scope.only or everything}
         self._selected = catalog.needed_by(scope.only or everything)
+        self._prepared: set[str] = set()
         self._tested = self.has_work = False
         self.samples: dict[str, Any] = {}
         self.setbacks: dict[str, str] = {}  # by probe, a transient fault that cost no value
@@ -60,6 +61,7 @@ class Update:
             if not records.holds(probe, self._entry, self._wanted):
                 self._entry = records.without_record(self._entry, probe)
             if self._is_due(probe):
+                self._prepare(probe)
                 self._measure(probe)
             record = self._entry.probe.records.get(probe.name)
             if probe.essential and not record and not records.first_failure(self._entry):
@@ -79,6 +81,22 @@ class Update:
         new = probe.name not in self._entry.probe.records
         due = new or records.will_retry(probe, self._entry, depth) or self._is_forced(probe)
         return due and probe.name in self._selected
+
+    def _prepare(self, probe: Probe) -> None:
+        """Once for each depth, have the coming probes' programs built side by side.
+
+        This only saves time. If it fails, each probe meets the failure again under its own name.
+        """
+        barred = self._journal and "prepare" in self._journal.steps
+        if not self._ask or probe.essential or probe.depth in self._prepared or barred:
+            return
+        self._prepared.add(probe.depth)
+        coming = [p for p in catalog.PROBES.values() if p.depth == probe.depth and self._is_due(p)]
+        # One that has run before may have crashed the compiler.
+        new = {p.name: True for p in coming if p.name not in self._entry.probe.records}
+        if len(new) > 1:
+            self._watcher.step(self._entry.id, "compiling", 0)
+            self._ask(Request("prepare", "", self._entry, new), "compiling")
 
     def _request(self, action: str, probe: Probe, entry: Entry) -> "Answer | None":
         self.has_work = True

@@ -11,7 +11,10 @@ from tests.support import fixtures, runtimes
 from tests.support.fixtures import answer, rewrite
 from tests.support.machine import Machine, value
 
-RATES = [key for key, field in VALUES.items() if field.unit in ("GB/s", "GFLOPS")]
+UNITS = ("GB/s", "GFLOPS", "GOPS")
+RATES = [key for key, field in VALUES.items() if field.unit in UNITS and "fp16" not in key]
+# Oclgrind has no halves or matrix units, and it sees the primitives in a quick probe.
+ELSEWHERE = {"name", "multiply_add_halves", "multiply_matrices", "use_atomic_add", "use_group_sum"}
 # With this much, the arrays are 6 MiB each and a probe is soon over.
 SMALL_MEMORY = answer("device", fixtures.GLOBAL_BYTES, 64 << 20, "Q")
 
@@ -94,16 +97,16 @@ def test_kernels_that_do_less_than_they_should_set_no_record(probed_pocl):
         rewrite("FOUR_TIMES(FOUR_TIMES(at = ring[at];))", "at = ring[at];"),
         rewrite("sum += form;", "sum += form * 1.000001f;"),
         rewrite("((x) / (y))", "((y) / (x))"),
+        rewrite("FOUR_TIMES(ADVANCE(0) ADVANCE(1)", "(void)0; FOUR_TIMES(ADVANCE(1)"),
         "launch copy_rows nothing",
         "launch read_float4 crash",
         answer("device", fixtures.EXTENSIONS, "cl_khr_fp64 cl_nv_device_attribute_query"),
         answer("device", 0x4005, 1),
     )
-    folders = (
-        "peak.float streams caches shapes transpose padding.float4 math.sqrt math.divide watchdog"
-    )
+    folders = "peak streams caches shapes transpose padding.float4 math.sqrt math.divide watchdog"
     device = probed_pocl.again(*folders.split())
     lost = ["compute.fp32_gflops", "memory.copy_gbps", "memory.read_gbps", "memory.caches"]
+    lost += ["compute.int32_gops", "compute.int8_dot_gops"]
     for key in (*lost, "transpose.gbps", "reduction.gbps", "launch.best_shape"):
         assert value(device, key) is None
         assert "wrong" in device["evidence"][key]["reason"]
@@ -138,6 +141,9 @@ def test_the_other_compilers_finish_a_full_probe(quick_profiles, runtime):
     assert device["math"]["fma_fused"] is fused
     for key in ("compute.fp32_gflops", "memory.copy_gbps", "memory.read_gbps"):
         assert value(device, key) > 0
+    assert min(device["compute"][key] for key in ("int32_gops", "int8_dot_gops")) > 0
+    assert bool(device["compute"]["fp16_gflops"]) == device["fp16"]["arithmetic"]
+    assert device["compute"]["matrix_fp16_gflops"] is None
     assert device["transpose"]["gbps"] > 0
     assert device["reduction"]["gbps"] > 0
 
@@ -163,4 +169,8 @@ def test_oclgrind_finds_no_fault_in_the_kernels_that_are_timed(machine):
     folders = {probe.folder for probe in PROBES.values() if probe.depth == "full"}
     sources = (runtimes.ROOT / "clinfo_plus/probes").glob("*/*.cl")
     text = "".join(source.read_text() for source in sources if source.parent.name in folders)
-    assert {*re.findall(r"kernel [^;{]*?void (\w+)", text), "fill", "count_right"} - ran == {"name"}
+    assert {
+        *re.findall(r"kernel [^;{]*?void (\w+)", text),
+        "fill",
+        "count_right",
+    } - ran == ELSEWHERE

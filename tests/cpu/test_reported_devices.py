@@ -45,7 +45,8 @@ def costume(dump):
 @pytest.mark.parametrize("dump", DEVICES or [ABSENT], ids=lambda dump: dump and dump["key"])
 def test_claims_are_recorded_and_never_become_values(pocl, dump):
     layer = pocl.layer(*costume(dump))
-    device = pocl.probe()
+    names = "fp64 partial_launch simd_choices banks fp16"
+    device = pocl.probe(*(f"--only={name}" for name in names.split()))
 
     assert device["status"] == "valid"
     assert (device["name"], device["type"]) == (dump["device_name"].strip(), dump["type"].lower())

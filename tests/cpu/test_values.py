@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from clinfo_plus.profile.catalog import PROBES
 from tests.support import runtimes
 from tests.support.fixtures import MAX_GROUP, answer
 from tests.support.machine import value, values
@@ -19,10 +20,8 @@ def test_probe_finds_the_true_values(quick_profiles, runtime):
 
 def test_every_value_has_evidence_and_every_null_a_reason(quick_profiles, runtime):
     [device] = quick_profiles(runtime).devices
-    topics = ("simd", "local_memory", "fp64", "launch")
-    assert {f"{topic}.{name}" for topic in topics for name in device[topic]} == {
-        *device["evidence"]
-    }
+    quick = {key for probe in PROBES.values() if probe.depth == "quick" for key in probe.keys}
+    assert {*device["evidence"]} == quick
     for key, evidence in device["evidence"].items():
         assert value(device, key) is not None or evidence["reason"]
 
@@ -96,4 +95,8 @@ def test_oclgrind_finds_races_only_in_the_kernels_that_race_by_design(machine):
         OCLGRIND_MAX_WGSIZE="64",
     )
     assert machine.probe()["status"] == "valid"
-    assert set(re.findall(r"Kernel: (\w+)", log.read_text())) == {"lockstep", "watch_neighbour"}
+    faults = re.findall(r"^(\S.*)\n(?:.*\n)*?\s+Kernel: (\w+)", log.read_text(), re.MULTILINE)
+    racing = {name for fault, name in faults if "data race" in fault}
+    assert racing == {"lockstep", "watch_neighbour"}
+    # It builds these, and then cannot run them.
+    assert {name for _, name in faults} - racing <= {"use_generic", "half_arithmetic"}

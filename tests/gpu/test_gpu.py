@@ -65,6 +65,13 @@ def test_the_example_gets_right_answers(host):
     assert subprocess.check_output(command, env=host.environment).count(b"as fast") == 2
 
 
+def test_the_header_is_right_with_and_without_the_options(host):
+    command = [sys.executable, "-m", "tests.support.use_header", GPU, "31", "32", "33", "200"]
+    options = "\n" + host.run("export", "options", "--stable", "--device", GPU).stdout
+    said = subprocess.check_output(command, input=options, env=host.environment, text=True)
+    assert said.count("right") == 2
+
+
 def test_the_daemon_writes_a_valid_profile_and_then_holds_no_gpu(machine):
     machine.use_real_drivers().config.write_text("skip: pocl")
     with machine.start("daemon", stdin=subprocess.DEVNULL) as daemon:

@@ -123,3 +123,8 @@ def test_a_profile_is_world_readable_whatever_the_umask(tmp_path, recorded):
         os.umask(previous)
     modes = [path.stat().st_mode & 0o777 for path in (store.path, store.path.parent)]
     assert modes == [0o644, 0o755]
+
+
+@pytest.mark.parametrize("digest", ["574876e5", "00919273", "12345678901234e5", "0123456789012345"])
+def test_a_digest_stays_text_when_pyyaml_saves_it_again(digest):
+    assert yaml_reader.load(yaml.safe_dump([digest, 16777216]).encode()) == [digest, 16777216]

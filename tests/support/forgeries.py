@@ -1,5 +1,7 @@
 """Wrong values to put in a true profile."""
 
+from tests.support.machine import value
+
 BANKS, BANK_BYTES = "local_memory.banks", "local_memory.bank_bytes"
 
 
@@ -26,6 +28,9 @@ def forgeries(device):
         "launch.partial": not partial,
         "launch.partial_options": None,
     }
+    for key in ("fp16.arithmetic", "atomics.int64", "sub_groups.supported", "svm.coarse"):
+        found[f"the opposite of {key}"] = {key: not value(device, key)}
+    found["a method for other hardware"] = {"primitives.dot4.method": "amdgcn"}
     found["too large a group"] = {"launch.max_group_size": 2 * device["launch"]["max_group_size"]}
     return found
 

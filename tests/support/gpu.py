@@ -2,6 +2,8 @@
 
 import os
 
+from tests.support.runtimes import FEATURES
+
 NVIDIA = {
     "simd.group_size": 32,
     "local_memory.banks": 32,
@@ -9,7 +11,12 @@ NVIDIA = {
     "launch.partial": False,
 }
 # Under its own driver. Rusticl offers no doubles.
-NVIDIA_DRIVER = {**NVIDIA, "fp64.extension": "cl_khr_fp64"}
+NVIDIA_DRIVER = {
+    **NVIDIA,
+    "fp64.extension": "cl_khr_fp64",
+    **dict(zip(FEATURES, (True, True, True, False, True), strict=True)),
+    "language.inline_assembly": "ptx",
+}
 
 # The device to test. Mesa's software loader calls a GPU a CPU, so set TEST_GPU=zink for that one.
 GPU = os.environ.get("TEST_GPU", "gpu")

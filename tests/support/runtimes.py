@@ -11,6 +11,21 @@ VENDORS = Path("/etc/OpenCL/vendors")
 
 _FLAGS = Path("/proc/cpuinfo").read_text().split()
 
+FEATURES = (
+    "fp16.arithmetic",
+    "atomics.int32",
+    "atomics.int64",
+    "sub_groups.supported",
+    "language.group_collectives",
+)
+_FEATURES = {
+    "pocl": ("3.1", False, True, True, False, False),
+    "clover": ("22.3", True, False, False, False, False),
+    "rusticl": ("22.3", False, True, False, False, False),
+    "oclgrind": ("", False, True, True, False, False),
+    "intel": ("", True, True, True, True, True),
+}
+
 
 class Runtime(NamedTuple):
     name: str
@@ -30,6 +45,15 @@ class Runtime(NamedTuple):
             )
         assert self.source.exists(), f"{self.name} is not installed: run `make test`"
         return self.source.read_text().strip() if self.source.suffix == ".icd" else str(self.source)
+
+    def features(self, device):
+        """What is known to work, if this is a version that was examined."""
+        version, *works = _FEATURES[self.name]
+        return (
+            dict(zip(FEATURES, works, strict=True))
+            if device["driver_version"].startswith(version)
+            else {}
+        )
 
     @property
     def truth(self):

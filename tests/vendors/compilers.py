@@ -17,7 +17,9 @@ AMD = {
     "local store": r"ds_(write|store)",
     "vector load": r"(global|flat|buffer)_load",
     "barrier": r"s_barrier",
-    "multiply-add": r"v_(dual_|pk_)?(fma|fmac|mad|mac)_f(32|64)",
+    "multiply-add": r"v_(dual_|pk_)?(fma|fmac|mad|mac|mul)_f(32|64)",
+    "integer multiply": r"v_(mul_lo_u32|mad_u64_u32)",
+    "half multiply": r"v_(pk_)?(fma|fmac|mad|mac|mul)_f16",
     "divergent loop": r"s_and(n2|_not1)_b\d+ exec",
 }
 # Surface 254 is local memory.
@@ -27,6 +29,8 @@ INTEL = {
     "vector load": r"send.*((gathering|surface|scattered) read|load\.ugm)",
     "barrier": r"send.*barrier",
     "multiply-add": r"mad \(",
+    "integer multiply": r"mul \(",
+    "half multiply": r"(mad|mul) \(.*:hf",
     "divergent loop": r"(while|goto\.b) \(",
 }
 
@@ -40,13 +44,13 @@ class Compiler(NamedTuple):
     # From a list of (source, options) to, for each, a BuildError or {kernel: [machine code]}.
     build: Callable
     patterns: dict
-    doubles: bool = True
+    lacks: tuple = ()
 
     def count(self, instruction, code):
         return len(re.findall(rf"\b{self.patterns[instruction]}", code))
 
 
-def _radeonsi(chip):
+def radeonsi(chip):
     def build(programs):
         # Debian's Mesa can print only the code that LLVM made, and prefers ACO for old chips.
         debug = {"AMD_DEBUG": "cs,initnir,asm,usellvm", "MESA_SHADER_CACHE_DISABLE": "true"}
@@ -67,7 +71,7 @@ def _radeonsi(chip):
             found.setdefault(name, []).append(code)
         return found
 
-    return Compiler(f"radeonsi-{chip}", build, AMD)
+    return Compiler(f"radeonsi-{chip}", build, AMD, lacks=("halves", "collectives"))
 
 
 def _one_by_one(build_one):
@@ -88,10 +92,12 @@ def _run(directory, *command):
     return subprocess.check_output(words, cwd=directory, stderr=subprocess.STDOUT, text=True)
 
 
-def _rocm(chip):
+def rocm(chip):
     def build_one(directory, options):
         target = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}"]
         target += [f"--rocm-device-lib-path={systems.LIBRARIES}/amdgcn/bitcode"]
+        # These libraries are older than RDNA 3, whose calls of them then stay unresolved.
+        target += ["-nogpulib"] if chip.startswith("gfx11") else []
         _run(directory, "clang-15", *target, "-O3", "-S", "source.cl", *options.split())
         listing = (directory / "source.s").read_text()
         found = re.findall(r"^(\w+):(.*?)^\.Lfunc_end", listing, re.DOTALL | re.MULTILINE)
@@ -100,7 +106,7 @@ def _rocm(chip):
     return Compiler(f"rocm-{chip}", _one_by_one(build_one), AMD)
 
 
-def _ocloc(chip, doubles):
+def ocloc(chip, lacks=()):
     def build_one(directory, options):
         files = ["-file", "source.cl", "-output", "binary", "-output_no_suffix"]
         _run(directory, "ocloc", "compile", "-device", chip, *files, "-options", f"{options} -w")
@@ -108,14 +114,14 @@ def _ocloc(chip, doubles):
         listings = directory.glob("code/*_KernelHeap.asm")
         return {path.name.removesuffix("_KernelHeap.asm"): [path.read_text()] for path in listings}
 
-    return Compiler(f"ocloc-{chip}", _one_by_one(build_one), INTEL, doubles)
+    return Compiler(f"ocloc-{chip}", _one_by_one(build_one), INTEL, lacks)
 
 
 ALL = (
-    _radeonsi("renoir"),
-    _radeonsi("navi31"),
-    _rocm("gfx803"),
-    _rocm("gfx1030"),
-    _ocloc("skl", doubles=True),
-    _ocloc("dg2", doubles=False),
+    radeonsi("renoir"),
+    radeonsi("navi31"),
+    rocm("gfx803"),
+    rocm("gfx1030"),
+    ocloc("skl"),
+    ocloc("dg2", lacks=("doubles",)),
 )

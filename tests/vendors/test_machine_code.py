@@ -17,6 +17,11 @@ DOUBLES = "-DUSE_cl_khr_fp64"
 WITH_OPTIONS = [
     ("fp64 fma", DOUBLES),
     ("peak arrays", "-DT=float -DV=float -DPERIOD=65521"),
+    ("half", "-DWIDTH=2"),
+    ("atomics fp16", "-DINT32"),
+    ("fp16", "-DARITHMETIC"),
+    ("language sub_groups", "-DCOLLECTIVES -cl-std=CL2.0"),
+    ("language", "-DGENERIC -cl-std=CL2.0"),
     ("math", "-DORDINARY=divide(x,y) -DNATIVE=native_divide(x,y)"),
     ("transpose reduce scan", "-DT=int"),
     ("transpose reduce", f"-DT=double {DOUBLES}"),
@@ -24,7 +29,15 @@ WITH_OPTIONS = [
     ("tiled", "-DT=uint -DV=uint4 -DWIDTH=4 -DTILE=64 -DGROUP=256 -DPADDING=1"),
     ("shuffled", "-DT=uint -DV=uint16 -DWIDTH=16 -DSTREAMING"),
 ]
-PLAIN = FILES.keys() - {name for names, _ in WITH_OPTIONS for name in names.split()}
+# For what some compilers lack: a pattern for its programs, and the kernels in them.
+OPTIONAL = {
+    "doubles": (DOUBLES, {"arithmetic", "fused"}),
+    "halves": ("^half |ARITHMETIC", {"multiply_add_halves", "half_arithmetic"}),
+    "collectives": ("COLLECTIVES", {"use_collectives", "use_sub_groups"}),
+}
+# These are built for each method in test_methods.py.
+BY_METHOD = {"clinfo_plus", "primitives", "matrix"}
+PLAIN = FILES.keys() - BY_METHOD - {name for names, _ in WITH_OPTIONS for name in names.split()}
 PROGRAMS = [(" ".join(sorted(PLAIN)), ""), *WITH_OPTIONS]
 # The least count of each instruction. A loop of 16 loads has 16, unless some were merged.
 NEEDS = {
@@ -38,6 +51,7 @@ NEEDS = {
     "read_float4": {"local load": 16},
     "chase": {"vector load": 64},
     "multiply_add": {"multiply-add": 192},
+    "multiply_add_halves": {"half multiply": 192},
     "fused": {"multiply-add": 1},
     "reduce": {"barrier": 1},
     "scan": {"barrier": 3},
@@ -76,11 +90,15 @@ def shortfalls(compiler, kernels):
 @functools.cache
 def written():
     """The name of every kernel in the product."""
-    text = "".join(path.read_text() for path in SOURCES.rglob("*.cl"))
+    text = "".join(path.read_text() for name, path in FILES.items() if name not in BY_METHOD)
     return {
         *re.findall(r"kernel [^;{]*?void (\w+)", text),
         *re.findall(r"\nREAD_TILE\((\w+)", text),
     }
+
+
+def lacking(compiler, files, options):
+    return any(re.search(OPTIONAL[name][0], f"{files} {options}") for name in compiler.lacks)
 
 
 @pytest.fixture(params=compilers.ALL, ids=lambda compiler: compiler.name)
@@ -92,12 +110,17 @@ def test_every_kernel_compiles_and_keeps_what_it_needs(compiler):
     programs = [
         (source(*(FILES[name] for name in files.split())), options)
         for files, options in PROGRAMS
-        if compiler.doubles or DOUBLES not in options
+        if not lacking(compiler, files, options)
     ]
     kernels = built(compiler, programs)
-    absent = {"name"} if compiler.doubles else {"name", "arithmetic", "fused"}
+    absent = {"name", "use_assembly"}.union(*(OPTIONAL[name][1] for name in compiler.lacks))
     assert written() - {name for name, _ in kernels} == absent
     assert shortfalls(compiler, kernels) == set()
+
+
+def test_no_compiler_shortens_the_chains_of_integers(compiler):
+    kernels = built(compiler, [(source(FILES["peak"]), "-DT=uint -DV=uint -DINTEGERS")])
+    assert compiler.count("integer multiply", dict(kernels)["multiply_add"]) >= 192
 
 
 def test_kernels_that_rest_on_volatile_or_on_luck_are_caught(compiler):

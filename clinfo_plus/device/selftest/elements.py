@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyopencl as cl
 
-from clinfo_plus.device.bench import Array, Bench
+from clinfo_plus.device.bench import Array, Bench, Program
 
 
 class Element(NamedTuple):
@@ -16,13 +16,13 @@ class Element(NamedTuple):
     options: str = ""
 
     @property
-    def sources(self) -> tuple[Path, ...]:
+    def program(self) -> Program:
         """One program for each type, because a build costs far more than the tests do."""
         names = "transpose.cl", "reduce.cl", *(["scan.cl"] if self.name == "int" else [])
-        return tuple(map(Path(__file__).with_name, names))
+        return tuple(map(Path(__file__).with_name, names)), f"-DT={self.name} {self.options}"
 
     def kernel(self, bench: Bench, name: str) -> cl.Kernel:
-        return bench.kernel(self.sources, name, f"-DT={self.name} {self.options}")
+        return bench.kernel(self.program[0], name, self.program[1])
 
     def any_bits(self, bench: Bench, shape: tuple[int, ...]) -> Array:
         """Values that use every bit. No NaN or denormal, which sound hardware may alter."""

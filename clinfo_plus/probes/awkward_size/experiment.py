@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from clinfo_plus.device import faults
-from clinfo_plus.device.bench import SPIN_FACTOR, Launch, expect, poison, spun
+from clinfo_plus.device.bench import SPIN_FACTOR, Launch, Program, expect, poison, spun
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.awkward_size import PRIME, ROUND
 from clinfo_plus.probes.awkward_size.inference import Samples
@@ -18,6 +18,10 @@ SOURCE = Path(__file__).with_name("awkward.cl")
 SMALLER_PRIMES = (1031, 16381, 131071)
 ROUNDS = 16  # a little arithmetic for each work-item, as in a typical element-wise kernel
 MAX_SECONDS = 0.1
+
+
+def programs(session: Session) -> list[Program]:
+    return [(SOURCE, "")]
 
 
 def measure(session: Session) -> Samples:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from clinfo_plus.device import faults, verification
-from clinfo_plus.device.bench import MAX_LOOP, Launch, expect, power_of_two_below
+from clinfo_plus.device.bench import MAX_LOOP, Launch, Program, expect, power_of_two_below
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.banks import KEYS
 from clinfo_plus.probes.banks.inference import PATTERNS, STRIDES, Samples, Strides, fit, is_flat
@@ -86,6 +86,10 @@ def time_strides(session: Session, name: str) -> Strides:
         if deadline.passed or fit(curve(best))[KEYS[0]].known:
             break
     return curve(best)
+
+
+def programs(session: Session) -> list[Program]:
+    return [(SOURCE, "")]
 
 
 def measure(session: Session) -> Samples:

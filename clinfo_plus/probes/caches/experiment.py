@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from clinfo_plus.device.bench import MAX_LOOP, Launch, expect, round_up
+from clinfo_plus.device.bench import MAX_LOOP, Launch, Program, expect, round_up
 from clinfo_plus.device.session import Session
 from clinfo_plus.device.timing import Deadline
 from clinfo_plus.probes.caches import cores
@@ -139,6 +139,10 @@ def explore(
             if low <= small or not deadline.passed
         ]
     return dict(sorted(times.items()))
+
+
+def programs(session: Session) -> list[Program]:
+    return [(SOURCE, "")]
 
 
 def measure(session: Session) -> Samples:

@@ -4,11 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
-from clinfo_plus.device.bench import expect
+from clinfo_plus.device.bench import Program, expect
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.fma.inference import SMALL
 
 SOURCE = Path(__file__).with_name("fma.cl")
+
+
+def programs(session: Session) -> list[Program]:
+    return [(SOURCE, session.doubles())]
 
 
 def measure(session: Session) -> list[float]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from clinfo_plus.device import faults, verification
-from clinfo_plus.device.bench import Bench
+from clinfo_plus.device.bench import Bench, Program
 from clinfo_plus.device.selftest import elements, suite
 from clinfo_plus.device.selftest.checks import first_failure
 from clinfo_plus.device.session import Session
@@ -33,6 +33,13 @@ def _is_right(bench: Bench, extension: str) -> bool:
     with np.errstate(all="ignore"):
         errors = np.abs(bench.read(out, np.float64) - exact)
     return bool(np.all(errors <= MAX_ULP * np.spacing(exact)))
+
+
+def programs(session: Session) -> list[Program]:
+    listed = [name for name in EXTENSIONS if name in session.bench.extensions][:1]
+    return [
+        p for name in listed for p in ((SOURCE, f"-DUSE_{name}"), elements.double(name).program)
+    ]
 
 
 def measure(session: Session, first: str | None = None) -> Samples:

@@ -13,7 +13,7 @@ import numpy as np
 import pyopencl as cl
 
 from clinfo_plus.device import contention, faults
-from clinfo_plus.device.bench import MAX_LOOP, Array, Bench, Launch, poison
+from clinfo_plus.device.bench import MAX_LOOP, Array, Bench, Launch, Program, poison
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.math.inference import Accuracy, Samples
 from clinfo_plus.profile.timings import Timing, figure
@@ -68,12 +68,15 @@ def special_result(found: Array, exact: Array, if_flushed: Array) -> str:
     return f"gives {', '.join(f'{x:g}' for x in found)} for {', '.join(f'{x:g}' for x in exact)}"
 
 
+def _options(name: str) -> str:
+    call = f"{name}({FUNCTIONS[name].parameters})"
+    return f"-DORDINARY={call} -DNATIVE=native_{call}"
+
+
 class _Experiment:
     def __init__(self, bench: Bench, name: str) -> None:
         self._bench, self.function = bench, FUNCTIONS[name]
-        call = f"{name}({self.function.parameters})"
-        options = f"-DORDINARY={call} -DNATIVE=native_{call}"
-        self._kernel = bench.kernel(SOURCE, "evaluate", options)
+        self._kernel = bench.kernel(SOURCE, "evaluate", _options(name))
         self._group = bench.group_for(self._kernel, GROUP)
 
     def launch(self, buffers: tuple[cl.Buffer, ...], native: bool, rounds: int) -> Launch:
@@ -136,6 +139,10 @@ def _time_both(session: Session, experiment: _Experiment) -> list[Timing] | str:
             return "a loop of it gave wrong sums, so its time means nothing"
     launches = {native: experiment.launch(buffers, native, rounds) for native in (False, True)}
     return list(stopwatch.compare(launches, 7).values())
+
+
+def programs(session: Session, name: str) -> list[Program]:
+    return [(SOURCE, _options(name))]
 
 
 def measure(session: Session, name: str) -> Samples:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pyopencl as cl
 
 from clinfo_plus.device import faults, verification
-from clinfo_plus.device.bench import POISON, Bench
+from clinfo_plus.device.bench import POISON, Bench, Program
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.partial_launch import KEYS
 from clinfo_plus.probes.partial_launch.inference import Launches, Runs, Samples, infer, worked
@@ -45,6 +45,10 @@ def _launch(bench: Bench, options: str) -> Launches:
             raise
         result["refusal"] = faults.describe(error)
     return result
+
+
+def programs(session: Session) -> list[Program]:
+    return [(SOURCE, "")]
 
 
 def measure(session: Session) -> Samples:

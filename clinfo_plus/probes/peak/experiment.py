@@ -1,52 +1,85 @@
-"""Peak arithmetic.
+"""Peak arithmetic, by every form of kernel that could work.
 
-Each chain counts its own steps, so a loop that the compiler or the driver cut short shows in the
-output and never as a record rate.
+Each kernel's answer depends on every step, so a loop that the compiler or the driver cut short
+shows in the output and never as a record rate.
 """
 
 import functools
-from pathlib import Path
 
-import numpy as np
-
-from clinfo_plus.device.bench import MAX_LOOP, Launch, expect
+from clinfo_plus.device import faults
+from clinfo_plus.device.bench import Program
 from clinfo_plus.device.session import Session
+from clinfo_plus.probes import primitives
+from clinfo_plus.probes.peak.forms import Form, Half, Matrix, Plain
+from clinfo_plus.probes.primitives import loops
 from clinfo_plus.profile.timings import Rate
 
-SOURCE = Path(__file__).with_name("peak.cl")
-CHAINS, STEPS = 12, 16  # as in the kernel
-GROUP = 256
+SECONDS = 0.005
 
 
-def _rate(session: Session, element: str, width: int) -> Rate:
-    bench, stopwatch = session.bench, session.stopwatch
-    dtype = np.dtype(np.float64 if element == "double" else np.float32)
-    options = f"-DT={element} -DV={element}{width if width > 1 else ''}"
-    options += f" {session.doubles()}" if element == "double" else ""
-    kernel = bench.kernel(SOURCE, "multiply_add", options)
-    group = bench.group_for(kernel, GROUP if width == 1 else 16)
-    starts = (np.arange(group * width) % 251).astype(dtype)
-    source, output = bench.upload(starts), functools.cache(lambda n: bench.output(n * width, dtype))
-
-    def launch(items: int, rounds: int) -> Launch:
-        arguments = source, output(items), dtype.type(1), dtype.type(1), rounds
-        return Launch(kernel, (items,), (group,), arguments)
-
-    items, rounds = stopwatch.workload(
-        launch, group, range(32, MAX_LOOP), stopwatch.long_enough(0.005)
-    )
-    timing = stopwatch.steady(launch(items, rounds))
-    counted = CHAINS * (starts + STEPS * rounds) + sum(range(CHAINS))
-    expect(
-        bench.read(output(items), dtype), np.tile(counted, items // group), "the arithmetic kernel"
-    )
-    return Rate(amount=2 * CHAINS * STEPS * rounds * items * width, timing=timing)
-
-
-def measure(session: Session, element: str) -> dict[str, Rate]:
-    # Some compilers fill a vector unit from neighbouring work-items, and others from a vector type.
+def _widths(session: Session, element: str, narrowest: int = 1) -> list[int]:
+    """Some compilers fill a vector unit from neighbouring work-items, and others from a vector."""
     native = session.bench.limits.vector_widths[element]
-    widths = {native if native in (2, 4, 8, 16) else 1}
-    if session.value("simd.group_size") != 1:
-        widths.add(1)
-    return {f"{element}{n if n > 1 else ''}": _rate(session, element, n) for n in sorted(widths)}
+    widths = {native if native in (2, 4, 8, 16) else narrowest}
+    return sorted(widths if session.value("simd.group_size") == 1 else widths | {narrowest})
+
+
+def forms(session: Session, name: str) -> list[Form]:
+    dialect = session.value("language.inline_assembly")
+    if name == "half":
+        plain = map(Half, _widths(session, "half", 2)) if session.value("fp16.arithmetic") else ()
+        return [*plain, *([Half(2, ptx=True)] if dialect == "ptx" else [])]
+    if name == "matrix":
+        names = {"ptx": ["MMA_K16", "MMA_K8"], "amdgcn": ["WMMA", "MFMA"]}.get(dialect, [])
+        if "cl_intel_subgroup_matrix_multiply_accumulate" in session.bench.extensions:
+            names = ["XMX_8", "XMX_16"]
+        return [*map(Matrix, names)]
+    element, options = (
+        {"int32": "uint"}.get(name, name),
+        session.doubles() if name == "double" else "",
+    )
+    return [Plain(element, width, options) for width in _widths(session, element)]
+
+
+def programs(session: Session, name: str) -> list[Program]:
+    return [] if name in ("int8", "matrix") else [form.program for form in forms(session, name)]
+
+
+def working(session: Session, name: str) -> list[Form]:
+    """The forms that give the right answer in a tiny launch. Of matrix forms, the first will do."""
+
+    def test(form: Form) -> None:
+        form.open(session.bench)
+        session.bench.enqueue(form.launch(form.group, 3))
+        form.check(form.group, 3)
+
+    right, flaws = [], []
+    for form in forms(session, name):
+        if flaw := session.attempt(f"peak by {form.name}", functools.partial(test, form)):
+            flaws.append(flaw)
+        elif name == "matrix":
+            return [form]
+        else:
+            right.append(form)
+    if not right:
+        raise faults.ProbeError(flaws[0] if flaws else "we can reach no such unit on this device")
+    return right
+
+
+def rate(session: Session, form: Form | loops.Loop, operations: int) -> Rate:
+    stopwatch = session.stopwatch
+    items, rounds = stopwatch.workload(
+        form.launch, form.group, form.rounds, stopwatch.long_enough(SECONDS)
+    )
+    timing = stopwatch.steady(form.launch(items, rounds))
+    form.check(items, rounds)
+    return Rate(amount=operations * rounds * items, timing=timing)
+
+
+def measure(session: Session, name: str) -> dict[str, Rate]:
+    if name != "int8":
+        return {form.name: rate(session, form, form.operations) for form in working(session, name)}
+    if not (method := session.value(primitives.key("dot4"))):
+        raise faults.ProbeError("clp_dot4 has no method that works")
+    loop = loops.loop(session.bench, "dot4", method, session.value(primitives.OPTIONS) or "")
+    return {method: rate(session, loop, 8 * loop.calls_per_round)}

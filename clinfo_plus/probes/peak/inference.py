@@ -7,5 +7,4 @@ from clinfo_plus.profile.timings import Rate
 
 
 def infer(rates: dict[str, Rate], name: str) -> Findings:
-    findings = [timings.per_nanosecond(rate).noting(using=form) for form, rate in rates.items()]
-    return {FIELDS[name].key: max(findings, key=lambda finding: finding.value)}
+    return {FIELDS[name].key: timings.best(rates)}

@@ -1,12 +1,14 @@
-/* Twelve independent chains of multiply-adds on the type V: enough to hide the latency of two
-   pipelines, and few enough for sixteen vector registers. The host passes 1 for both `factor` and
-   `addend`, so each chain counts its own steps, exactly. */
+/* Multiply-adds on the vector type V of elements T. */
 
-#define EACH_CHAIN(act) act(0) act(1) act(2) act(3) act(4) act(5) act(6) act(7) act(8) act(9) \
-                        act(10) act(11)
-#define START(n) V x##n = start + (T)n;
-#define ADVANCE(n) x##n = x##n * a + b;
-#define ADD(n) sum += x##n;
+#define START(n, next) V x##n = start + (T)n;
+#define ADD(n, next) sum += x##n;
+#ifdef INTEGERS
+/* A compiler may regroup the steps of one chain of integers, so each feeds on the next. */
+#define ADVANCE(n, next) x##n = x##n * a + x##next;
+#else
+/* The host passes 1 for both `factor` and `addend`, so each chain counts its own steps, exactly. */
+#define ADVANCE(n, next) x##n = mad(x##n, a, b);
+#endif
 
 kernel void multiply_add(global const V *starts, global V *out, T factor, T addend, uint rounds)
 {

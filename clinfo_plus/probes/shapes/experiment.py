@@ -8,7 +8,7 @@ one size and every shape.
 import math
 from pathlib import Path
 
-from clinfo_plus.device.bench import Launch
+from clinfo_plus.device.bench import Launch, Program
 from clinfo_plus.device.selftest.checks import verdict
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.shapes import KEY
@@ -17,6 +17,10 @@ from clinfo_plus.profile.model import Check
 
 SOURCE = Path(__file__).with_name("shapes.cl")
 GROUP, NARROWEST, COLUMNS = 256, 4, 4352
+
+
+def programs(session: Session) -> list[Program]:
+    return [(SOURCE, "")]
 
 
 def measure(session: Session) -> Samples:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from clinfo_plus.device import faults, queries, verification
-from clinfo_plus.device.bench import SPIN_FACTOR, Bench, expect, spun
+from clinfo_plus.device.bench import SPIN_FACTOR, Bench, Program, expect, spun
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.simd_width import KEY, NEIGHBOURS, SHARED_CELL, divergence, inference
 from clinfo_plus.probes.simd_width.inference import Race, Samples
@@ -50,6 +50,10 @@ def race(bench: Bench, method: str, width: int | None = None) -> Race:
             if inference.from_race(result).value == 1:
                 return result
     return result
+
+
+def programs(session: Session) -> list[Program]:
+    return [(SOURCE, ""), (divergence.SOURCE, "")]
 
 
 def measure(session: Session) -> Samples:

@@ -1,0 +1,56 @@
+"""Trying an optional feature, which may fail to build, give wrong answers or crash the driver."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clinfo_plus.device import faults, verification
+from clinfo_plus.device.session import Session
+from clinfo_plus.profile.features import NOT_BUILT, Test
+from clinfo_plus.profile.model import Check, Findings
+
+LANGUAGES = ("", "-cl-std=CL2.0", "-cl-std=CL3.0")
+GROUP = 64
+
+
+def run(
+    session: Session,
+    name: str,
+    test: Callable[[str], None],
+    claimed: bool | None,
+    choices: Sequence[str] = ("",),
+) -> Test:
+    """Call `test` with each choice of build options, until it raises nothing."""
+    flaws: dict[str, str | None] = {}
+    for options in choices:
+        flaw = session.attempt(f"{name} {options}".strip(), functools.partial(test, options))
+        flaws[options] = flaw
+        # Code that one newer language builds wrongly, the next builds in the same way.
+        if not flaw or (options and not flaw.startswith(NOT_BUILT)):
+            break
+    return Test(flaws=flaws, claimed=claimed)
+
+
+def expect(found: ArrayLike, wanted: ArrayLike) -> None:
+    if not np.array_equal(found, wanted):
+        raise faults.ProbeError("it builds, but gives wrong answers")
+
+
+def in_language(session: Session, feature: str) -> bool:
+    """Whether the driver claims a feature that OpenCL C 2.0 requires and 3.0 makes optional."""
+    versions = session.entry.reported.get("opencl_c_versions", ())
+    return "2.0" in versions or f"__opencl_c_{feature}" in session.bench.claims.features
+
+
+def verify(session: Session, found: Findings) -> list[Check]:
+    """Compare the profile with the findings of a new test. A crash is not provoked again."""
+    checks = [verification.against(session, key, f.value, f.reason) for key, f in found.items()]
+    return [
+        check._replace(outcome="inconclusive", detail=reason)
+        if not check.failed
+        and (reason := found[check.name].reason or "") in session.request.avoid.values()
+        else check
+        for check in checks
+    ]

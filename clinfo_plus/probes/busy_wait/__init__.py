@@ -1,0 +1,25 @@
+"""Whether waiting for the device occupies a CPU core."""
+
+from clinfo_plus.profile.declaration import Probe
+from clinfo_plus.profile.kinds import FLAG, Field
+
+KEY, METHOD = "launch.busy_wait", "CPU time"
+
+PROBES = [
+    Probe(
+        "busy_wait",
+        "waiting for a launch",
+        version=1,
+        depth="full",
+        timed="all",
+        fields=[
+            Field(
+                KEY,
+                FLAG,
+                "Whether waiting for a kernel keeps a CPU core busy.",
+                "If true, poll the event and sleep, or use a callback, to free that core.",
+            )
+        ],
+        methods={METHOD: "The process's CPU time was read before and after waiting for kernels."},
+    )
+]

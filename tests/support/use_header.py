@@ -1,0 +1,91 @@
+"""Use clinfo_plus.cl as a program would, once for each line of build options on stdin.
+
+The arguments are a device, and more work-group sizes to try.
+"""
+
+import math
+import sys
+import warnings
+
+import numpy as np
+import pyopencl as cl
+
+import clinfo_plus
+from examples.devices import run_on_chosen_device
+
+# The file comes before the source: some compilers cannot open files.
+SOURCE = """
+kernel void sums(global const float *in, global float *out, local float *scratch)
+{
+    size_t i = (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) +
+               get_global_id(0);
+    float first = clp_group_sum(in[i], scratch);
+    out[i] = first + clp_group_sum(1000, scratch);
+}
+kernel void dots(global const char4 *a, global const char4 *b, global int *sums)
+{
+    size_t i = get_global_id(0);
+    sums[i] = clp_dot4(a[i], b[i], sums[i]);
+}
+#ifdef ATOMICS
+kernel void add_floats(global float *cell, global float *olds)
+{
+    olds[get_global_id(0)] = clp_atomic_add_float(cell, -0.5f);
+}
+#ifdef CLP_ATOMIC_ADD_DOUBLE
+kernel void add_doubles(global double *cell, global double *olds)
+{
+    olds[get_global_id(0)] = clp_atomic_add_double(cell, -0.5);
+}
+#endif
+#endif
+"""
+
+
+def main(known, queue):
+    warnings.simplefilter("ignore")
+    device, context, random = queue.device, queue.context, np.random.default_rng(1)
+    with open(f"{clinfo_plus.include_dir()}/clinfo_plus.cl") as file:
+        source = file.read() + SOURCE
+
+    def run(kernel, items, group, arrays, *more):
+        buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=a) for a in arrays]
+        kernel(queue, items, group, *buffers, *more)
+        results = [np.empty_like(array) for array in arrays]
+        for result, buffer in zip(results, buffers, strict=True):
+            cl.enqueue_copy(queue, result, buffer)
+        return results
+
+    for line in sys.stdin:
+        program = cl.Program(context, source).build(
+            line.split() + ["-DATOMICS"] * known.atomics.int32
+        )
+        sums = cl.Kernel(program, "sums")
+        largest = sums.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, device)
+        largest = min(largest, device.local_mem_size // 8)
+        shapes = [(1,), (7, 3), (4, 3, 3), (largest,), *((int(n),) for n in sys.argv[2:])]
+        for shape in (shape for shape in shapes if math.prod(shape) <= largest):
+            size, items = math.prod(shape), (*shape[:-1], 2 * shape[-1])
+            data = random.integers(0, 100, (2, size)).astype(np.float32)
+            _, found = run(sums, items, shape, [data, data], cl.LocalMemory(4 * size))
+            assert (found == data.sum(axis=1, keepdims=True) + 1000 * size).all(), (line, shape)
+
+        a, b = random.integers(-128, 128, (2, 64, 4), np.int8)
+        a[0] = b[0] = -128
+        start = np.full(64, 2**31 - 1, np.int32)
+        *_, found = run(cl.Kernel(program, "dots"), (64,), (1,), [a, b, start])
+        assert (found == start + (a.astype(np.int32) * b).sum(axis=1, dtype=np.int32)).all(), line
+
+        adders = {"add_floats": np.float32} if known.atomics.int32 else {}
+        adders |= (
+            {"add_doubles": np.float64} if known.atomics.int64 and known.fp64.supported else {}
+        )
+        for name, dtype in adders.items():
+            arrays = [np.full(1, 10, dtype), np.zeros(64, dtype)]
+            [total], olds = run(cl.Kernel(program, name), (64,), (16,), arrays)
+            assert [total, *sorted(olds)] == [10 - 0.5 * n for n in range(64, -1, -1)], (line, name)
+        print("right")
+
+
+if __name__ == "__main__":
+    run_on_chosen_device(main)
