@@ -2,11 +2,13 @@
 
 #include "clinfo_plus.cl"
 
+#ifdef HAVE_ATOMICS
 kernel void weighted_histogram(global const uint *bins, global const float *weights,
                                global float *totals)
 {
     clp_atomic_add_float(&totals[bins[get_global_id(0)]], weights[get_global_id(0)]);
 }
+#endif
 
 /* A group multiplies one row of a quantised matrix by the vector. */
 kernel void matrix_times_vector(global const char4 *matrix, global const char4 *vector,

@@ -17,8 +17,9 @@ BINS, LENGTH = 4096, 2048
 
 
 def main(device: clinfo_plus.Device, queue: cl.CommandQueue) -> None:
-    include = ["-I", clinfo_plus.include_dir()]
-    choices = include, include + device.build_options(stable=True)
+    atomics = device.primitives.atomic_add_float.method is not None
+    common = ["-I", clinfo_plus.include_dir(), *(["-DHAVE_ATOMICS"] if atomics else [])]
+    choices = common, common + device.build_options(stable=True)
     programs = [cl.Program(queue.context, SOURCE).build(options) for options in choices]
     group, random = min(256, device.launch.max_group_size), np.random.default_rng(1)
     rows = 1 << (12 if device.type == "cpu" else 16)
@@ -41,7 +42,7 @@ def main(device: clinfo_plus.Device, queue: cl.CommandQueue) -> None:
         compare(name.replace("_", " "), queue, *runs)
 
     values = random.random((rows, group), np.float32)
-    if device.atomics.int32:
+    if atomics:
         bins = random.integers(BINS, size=values.size, dtype=np.uint32)
         run("weighted_histogram", [bins, values], np.bincount(bins, values.ravel(), BINS))
 

@@ -53,11 +53,13 @@ CLP_FUNCTION float clp_atomic_add_float(volatile global float *p, float x)
     return atomic_fetch_add_explicit((volatile global atomic_float *)p, x, memory_order_relaxed,
                                      memory_scope_device);
 #else
-    /* The first try guesses 0. A plain load of *p would be a data race. */
-    uint guess, seen = 0;
+    /* The first try guesses 0, since a plain load of *p would be a data race. Mesa's Zink makes
+       invalid code unless an integer operation comes between the sum and the exchange. */
+    uint guess, seen = 0, zero = get_work_dim() >> 2;
     do {
         guess = seen;
-        seen = atomic_cmpxchg((volatile global uint *)p, guess, as_uint(as_float(guess) + x));
+        seen = atomic_cmpxchg((volatile global uint *)p, guess,
+                              as_uint(as_float(guess) + x) | zero);
     } while (seen != guess);
     return as_float(seen);
 #endif
