@@ -67,8 +67,9 @@ def comparing() -> Iterator[Row]:
     with machine_with("pocl") as machine:
         files = [machine.directory / f"node{number}.yaml" for number in range(1000)]
         for number, file in enumerate(files):
-            survey = fleet.node(chance)
-            Store(file).write(fleet.FAULTS[number](survey) if number < 3 else survey, {})
+            survey = fleet.node(chance, noise=0.01)
+            faults = [*fleet.FAULTS.values()][number : number + 1]
+            Store(file).write(faults[0](survey) if faults else survey, {})
             # Collected profiles come without the JSON copies that make reading quick.
             file.with_suffix(".json").unlink()
         for count in (250, 500, 1000):

@@ -251,6 +251,22 @@ class Selftest(Topic):
     at: str | None
 
 
+class Health(Topic):
+    state: str | None
+    at: str | None
+    by: str | None
+    failed_checks: list[str] | None
+    seed: int | None
+    copy_gbps: builtins.float | None
+    fp32_gflops: builtins.float | None
+    upload_gbps: builtins.float | None
+    download_gbps: builtins.float | None
+    baseline_copy_gbps: builtins.float | None
+    baseline_fp32_gflops: builtins.float | None
+    baseline_upload_gbps: builtins.float | None
+    baseline_download_gbps: builtins.float | None
+
+
 class Topics(Topic):
     simd: Simd
     local_memory: LocalMemory
@@ -283,6 +299,7 @@ class Topics(Topic):
     depth: str | None
     reported: Reported
     selftest: Selftest
+    health: Health
 
 
 Padding = LocalMemoryPadding

@@ -35,3 +35,15 @@
 # so give a bare name, and link to the file in /var/lib/clinfo-plus from where it is wanted.
 #exports:
 #  prometheus: clinfo-plus.prom
+
+# How often the daemon runs `clinfo-plus check`. It does not unless this is set.
+#health_interval: 1h
+
+# How far a device's copy and arithmetic rates may fall below its baseline before it is slow.
+#health_tolerance: 10%
+
+# The same for upload and download, which also depend on the host's other work.
+#health_transfer_tolerance: 35%
+
+# Whether `clinfo-plus check` also times CPUs.
+#health_cpu_rates: false

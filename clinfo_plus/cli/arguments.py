@@ -1,7 +1,7 @@
 """The command line's grammar."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from clinfo_plus.profile.layout import EXPORT_FORMATS
@@ -26,6 +26,20 @@ def _positive(text: str) -> int:
     if not (text.isascii() and text.isdecimal() and len(text) < 10 and int(text) > 0):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 999999999")
     return int(text)
+
+
+def _quantity(kind: str) -> Callable[[str], float]:
+    """`kind` names a parser in host.quantities, which `get` has no time to import."""
+
+    def parse(text: str) -> float:
+        from clinfo_plus.host import quantities
+
+        try:
+            return getattr(quantities, kind)(text)  # type: ignore[no-any-return]
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(f"{text!r} is not {error}") from None
+
+    return parse
 
 
 _DEVICE = _option("--device", metavar="D", help="an id, an index, a type or a part of a name")
@@ -70,6 +84,39 @@ COMMANDS = {
             _JSON,
         ],
     ),
+    "check": Command(
+        "test that each device is there, right and as fast as before",
+        [
+            _DEVICE,
+            _JSON,
+            _option("--nagios", action="store_true", help="print and exit as a Nagios plugin"),
+        ],
+    ),
+    "burn": Command(
+        "test most of the memory of every GPU, and hold a checked load on it",
+        [
+            _option(
+                "--for",
+                dest="seconds",
+                metavar="TIME",
+                type=_quantity("seconds"),
+                default=60,
+                help="how long, such as 30s or 2h; the default is 1m",
+            ),
+            _option(
+                "--memory",
+                metavar="SIZE",
+                type=_quantity("size"),
+                help="the most to take on each device, such as 8G",
+            ),
+            _DEVICE,
+            _JSON,
+        ],
+    ),
+    "bug-report": Command(
+        "write a folder with which a vendor can reproduce a failure",
+        [_DEVICE, _option("-o", "--output", metavar="DIR", help="a new or empty folder")],
+    ),
     "status": Command("say whether the profile is there, current and valid", [_JSON]),
     "doctor": Command("explain why a device is missing, and how to fix it", [_JSON]),
     "export": Command(
@@ -88,6 +135,13 @@ COMMANDS = {
         "show what changed between two profiles, or the odd ones out among many",
         [
             _option("files", metavar="FILE", nargs="*", help="with none, the last change here"),
+            _option(
+                "--tolerance",
+                metavar="PERCENT",
+                type=_quantity("share"),
+                help="how far rates may differ, such as 5%%",
+            ),
+            _option("--regressions", action="store_true", help="report only what is worse"),
             _JSON,
         ],
     ),
@@ -100,7 +154,7 @@ COMMANDS = {
 }
 
 _EXITS = (
-    "exit codes: 0 done; 1 a driver, device or self-test failed, or profiles differ; 2 bad usage, "
+    "exit codes: 0 done; 1 a driver, device or test failed, or profiles differ; 2 bad usage, "
     "configuration or profile; 3 no profile yet; 4 stale profile; "
     "5 no such device, key or value; 6 locked"
 )

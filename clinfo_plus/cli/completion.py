@@ -38,4 +38,6 @@ def _values(metavar: str, words: Sequence[str]) -> list[str]:
         with contextlib.suppress(Error):
             devices = locate(named).survey.devices
             return list(dict.fromkeys(name for e in devices for name in (e.id, e.type)))
-    return {"KEY": [*catalog.KEYS], "NAME": [*catalog.PROBES], "FILE": [FILES]}.get(metavar, [])
+    return {"KEY": [*catalog.KEYS], "NAME": [*catalog.PROBES], "FILE": [FILES], "DIR": [FILES]}.get(
+        metavar, []
+    )

@@ -22,6 +22,11 @@ def run(options: Namespace) -> int:
             _show(verdict)
     if not any(verdict.counts["passed"] or verdict.counts["failed"] for verdict in verdicts):
         output.complain("nothing could be tested.")
+    elif not passed:
+        output.complain(
+            "the profile is unchanged. To record a device's fault, run `clinfo-plus check`; "
+            "to correct a value, run `clinfo-plus probe --force`."
+        )
     return 0 if passed else 1
 
 

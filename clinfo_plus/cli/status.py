@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from clinfo_plus.cli import output
+from clinfo_plus.formats import evidence
 from clinfo_plus.service.status import status
 
 
@@ -19,7 +20,15 @@ def run(options: Namespace) -> int:
                 "notes": result.notes,
                 "profile": found and str(found.store.path),
                 "probed_at": found and found.survey.probed_at,
-                "devices": [{"id": e.id, "status": e.status, "reason": e.reason} for e in devices],
+                "devices": [
+                    {
+                        "id": e.id,
+                        "status": e.status,
+                        "reason": e.reason,
+                        "health": e.health._asdict(),
+                    }
+                    for e in devices
+                ],
             }
         )
         return result.exit_code
@@ -29,6 +38,8 @@ def run(options: Namespace) -> int:
         for entry in devices:
             skipped = f" ({entry.reason})" if entry.status == "skipped" else ""
             output.say(f"device: {entry.id} is {entry.status}{skipped}")
+            if entry.health.state:
+                output.say(f"health: {entry.id}: {evidence.health(entry.health)}")
         for problem in result.problems:
             output.say(f"problem: {problem}")
         for note in result.notes:

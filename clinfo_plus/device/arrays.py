@@ -36,7 +36,7 @@ class Arrays:
         """On a CPU, in huge pages. With small ones we would be timing address translation."""
         flags, size = cl.mem_flags.READ_WRITE, 4 * self.words
         if not self._bench.on_cpu:
-            return cl.Buffer(self._bench.context, flags, size)
+            return self._bench.allocate(size)
         # numpy asks the kernel for huge pages under every large array.
         room = np.empty(size + HUGE_PAGE, np.uint8)
         aligned = room[-room.ctypes.data % HUGE_PAGE :][:size]

@@ -48,7 +48,7 @@ class Bench:
         """`options` are added to every build."""
         if not queries.answers(device):
             raise faults.ProbeError("the driver lists it, but answers no query about it")
-        self.device, self._options, self._before_launch = device, options, before_launch
+        self.device, self.options, self._before_launch = device, options, before_launch
         # Intel's runtime frees a context that Python does not hold.
         self.context = cl.Context([device])
         self.queue = api.create_queue(self.context, device)
@@ -89,11 +89,9 @@ class Bench:
 
     def _build(self, files: Source, options: str) -> cl.Program | str:
         """The program, or the build log."""
-        paths = PRELUDE, *(files if isinstance(files, tuple) else [files])
-        source = "".join(path.read_text() for path in paths)
         try:
             return api.build(
-                self.context, self.device, source, f"{options} {self._options}".strip()
+                self.context, self.device, text_of(files), f"{options} {self.options}".strip()
             )
         except faults.DriverError as error:
             if faults.is_transient(error):
@@ -136,16 +134,26 @@ class Bench:
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
         return cl.Buffer(self.context, flags, hostbuf=np.ascontiguousarray(data))
 
+    def allocate(self, size: int) -> cl.Buffer:
+        return cl.Buffer(self.context, cl.mem_flags.READ_WRITE, size)
+
+    def sub_buffer(self, buffer: cl.Buffer, origin: int, size: int) -> cl.Buffer:
+        return buffer.get_sub_region(origin, size)
+
     def output(self, count: int, dtype: DTypeLike = np.uint32) -> cl.Buffer:
         return self.upload(poison(count, dtype))
 
-    def write(self, buffer: cl.Buffer, data: Array) -> None:
-        cl.enqueue_copy(self.queue, buffer, data)
+    def write(self, buffer: cl.Buffer, data: Array, offset: int = 0) -> None:
+        cl.enqueue_copy(self.queue, buffer, data, dst_offset=offset)
 
     def read(self, buffer: cl.Buffer, dtype: DTypeLike = np.uint32) -> Array:
         data = poison(buffer.size // np.dtype(dtype).itemsize, dtype)
         cl.enqueue_copy(self.queue, data, buffer)
         return data
+
+    def read_result(self, buffer: cl.Buffer, wanted: Array) -> Array:
+        """Read a buffer that should hold `wanted`. A bug report records both."""
+        return self.read(buffer, wanted.dtype)
 
     def enqueue(self, launch: Launch) -> cl.Event:
         """Start a launch. Python's whole numbers are passed as uint."""
@@ -168,6 +176,11 @@ class Bench:
 
     def run(self, kernel: cl.Kernel, items: Shape, group: Shape | None, *arguments: Any) -> None:
         self.enqueue(Launch(kernel, items, group, arguments))
+
+
+def text_of(files: Source) -> str:
+    paths = PRELUDE, *(files if isinstance(files, tuple) else [files])
+    return "".join(path.read_text() for path in paths)
 
 
 def poison(count: int, dtype: DTypeLike) -> Array:
@@ -195,4 +208,4 @@ def spun(seeds: Array, rounds: int | Array) -> Array:
 def expect(found: ArrayLike, wanted: ArrayLike, what: str) -> None:
     """Refuse the samples of a kernel whose output is wrong."""
     if not np.array_equal(found, wanted):
-        raise faults.ProbeError(f"{what} gave wrong output, so its samples mean nothing")
+        raise faults.WrongOutputError(f"{what} gave wrong output, so its samples mean nothing")

@@ -34,6 +34,10 @@ class BuildError(ProbeError):
         self.log = log
 
 
+class WrongOutputError(ProbeError):
+    """An experiment's kernel gave wrong output. That costs its samples, and condemns nothing."""
+
+
 class WrongDataError(ProbeError):
     """A race-free kernel gave wrong data."""
 

@@ -22,11 +22,18 @@ class Session:
         timeout: float = 120,
         options: str = "",
         notify: Callable[[Notice], None] = lambda notice: None,
+        kind: type[Bench] = Bench,
     ) -> None:
-        self.bench = Bench(device, options, self._before_launch)
+        self.bench = kind(device, options, self._before_launch)
         self.stopwatch = Stopwatch(self.bench)
         self._timeout, self._notify = timeout, notify
         self.begin(Request("open"))
+
+    def with_bench(self, kind: type[Bench]) -> "Session":
+        """Another session for the same device and request."""
+        other = Session(self.bench.device, self._timeout, self.bench.options, self._notify, kind)
+        other.begin(self.request)
+        return other
 
     def begin(self, request: Request) -> None:
         self.request = request

@@ -145,6 +145,13 @@ class Stopwatch:
                     break
         return _summary(times, "host" if round_trip else self.clock)
 
+    def best(self, action: Action, seconds: float, *, round_trip: bool = False) -> Timing:
+        """The best time within `seconds`, for a caller who cannot wait for a steady one."""
+        deadline, times = Deadline(seconds), list[float]()
+        while len(times) < AGREEING or not deadline.passed:
+            times.append(self.read(action).host if round_trip else self.once(action))
+        return _summary(times, "host" if round_trip else self.clock)
+
     def sweep(self, actions: Mapping[Key, Action], rounds: int) -> dict[Key, float]:
         """Each action's shortest time."""
         return {key: timing["seconds"] for key, timing in self.compare(actions, rounds).items()}

@@ -1,6 +1,7 @@
 """The child's working process. It loads one driver, and answers the parent's requests."""
 
 import contextlib
+import functools
 import importlib
 import json
 import os
@@ -69,7 +70,8 @@ class _Worker:
         devices, wanted = loading.devices(self._start.library), request.entry
         listed = (queries.describe(device, index) for index, device in enumerate(devices))
         alike = [found.position for found in listed if _identity(found) == _identity(wanted)]
-        if not alike:
+        # With nothing but its place to know it by, a twin must not stand in for one that has gone.
+        if not alike or not (wanted.uuid or wanted.pci_address or wanted.position in alike):
             raise faults.MissingDeviceError("the driver does not list this device here")
         device = devices[wanted.position if wanted.position in alike else alike[0]]
         self._session = Session(device, self._start.timeout, self._options, self._notify)
@@ -112,6 +114,16 @@ class _Worker:
             session, probe.keys, lambda: verify(session, *_variant(probe))
         )
         return Result(checks=checks, build_failed=session.bench.build_failed)
+
+    def diagnose(self, request: Request) -> Result:
+        """A step of `check`, `burn` or `bug-report`."""
+        self._session.begin(request)
+        result: Result = getattr(self._diagnostics, request.subject)(**request.settings)
+        return result
+
+    @functools.cached_property
+    def _diagnostics(self) -> object:
+        return importlib.import_module("clinfo_plus.diagnostics.steps").Steps(self._session)
 
 
 def _module(probe: Probe, name: str) -> ModuleType:

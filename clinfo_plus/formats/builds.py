@@ -13,7 +13,7 @@ _NAMING = ("id", "name", "vendor", "type", "platform", "driver_version", "pci_ad
 _KEYS = [
     key
     for key in catalog.KEYS
-    if key in _NAMING or ("." in key and not key.startswith("selftest."))
+    if key in _NAMING or ("." in key and not key.startswith(("selftest.", "health.")))
 ]
 
 

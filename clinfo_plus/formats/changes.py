@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from clinfo_plus.formats.comparison import Difference, facts, same
+from clinfo_plus.formats.comparison import SOUND, Difference, Omissions, facts, same, troubles
 from clinfo_plus.profile.model import Entry, Survey
 
 
-def between(old: Survey, new: Survey, file: str) -> list[Difference]:
+def between(
+    old: Survey, new: Survey, file: str, ratio: float | None, omitted: Omissions
+) -> list[Difference]:
     before, after = ({entry.id: entry for entry in survey.devices} for survey in (old, new))
     found = [
         Difference(file, [id], *change)
         for id in before | after
-        for change in _changes(before.get(id), after.get(id))
+        for change in _changes(before.get(id), after.get(id), ratio, omitted)
     ]
     # A driver's library is renamed with each version, so only the failed ones are named.
     were, are = ([d.library for d in s.drivers if d.status == "failed"] for s in (old, new))
@@ -22,20 +24,28 @@ def between(old: Survey, new: Survey, file: str) -> list[Difference]:
     return found
 
 
-def _changes(old: Entry | None, new: Entry | None) -> Iterator[tuple[str, object, object]]:
+def _changes(
+    old: Entry | None, new: Entry | None, ratio: float | None, omitted: Omissions
+) -> Iterator[tuple[str, object, object]]:
     if not (old and new):
         yield "status", old.status if old else "absent", new.status if new else "absent"
         return
-    was, now = ({"name": entry.name, **facts(entry)} for entry in (old, new))
-    for key in was:
-        if key in now and not same(key, was[key], now[key]):
-            yield key, was[key], now[key]
-    # A value that a crash has taken is a loss to its readers. One that noise hid is not.
-    for key in was.keys() - now.keys() if new.status == "valid" else ():
-        if any(why in (new.finding(key).reason or "") for why in _crashes(new)):
+    was, now = (
+        {"name": entry.name, **facts(entry, "", omitted), **SOUND, **dict(troubles(entry))}
+        for entry in (old, new)
+    )
+    for key in was | now:
+        if key in was and key in now:
+            if not same(key, was[key], now[key], ratio):
+                yield key, was[key], now[key]
+        # A value that a crash has taken is a loss to its readers. One that noise hid is not.
+        elif key in was and new.status == "valid" and _was_lost_to_a_crash(new, key):
             yield key, was[key], "unknown"
+        elif old.status == new.status and not (key in old.findings and key in new.findings):
+            omitted.add("only one profile has the value", "", new.id, key)
 
 
-def _crashes(entry: Entry) -> list[str]:
+def _was_lost_to_a_crash(entry: Entry, key: str) -> bool:
     once = (r.reason or "" for r in entry.probe.records.values() if r.outcome == "crashed")
-    return [*entry.probe.barred.values(), *once]
+    reason = entry.finding(key).reason or ""
+    return any(why in reason for why in (*entry.probe.barred.values(), *once))

@@ -7,7 +7,7 @@ from typing import Any
 from clinfo_plus.profile import catalog
 from clinfo_plus.profile.declaration import Plot
 from clinfo_plus.profile.kinds import spell
-from clinfo_plus.profile.model import Entry, Finding
+from clinfo_plus.profile.model import Entry, Finding, Health
 
 DISPUTE_HEADINGS = ("Key", "Measured", "The driver says", "Note")
 _SOURCES = {
@@ -53,6 +53,13 @@ def in_full(finding: Finding) -> dict[str, str]:
         "Evidence": _detail({**finding.details, **{k: v for k, v in typed.items() if v}}),
     }
     return {heading: text for heading, text in paragraphs.items() if text}
+
+
+def health(verdict: Health) -> str:
+    """The last verdict, without its failed checks."""
+    if not verdict.state:
+        return "not checked yet"
+    return f"{verdict.state}, by {verdict.by} at {verdict.at}"
 
 
 def plots(key: str, samples: Mapping[str, Any]) -> Iterator[Plot]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from clinfo_plus.errors import Error, StaleProfileError
-from clinfo_plus.formats import builds, prometheus
+from clinfo_plus.formats import builds, nfd, prometheus
 from clinfo_plus.profile import catalog, document, files, query
-from clinfo_plus.profile.model import Survey
+from clinfo_plus.profile.model import Health, Survey
 from clinfo_plus.profile.store import Store
 
 _FOR_BUILDS = {
@@ -24,6 +24,7 @@ _SIGNATURES: dict[str, bytes | tuple[bytes, ...]] = {
     "header": b"#ifndef CLINFO_PLUS_H\n#define CLINFO_PLUS_H\n#define CLINFO_PLUS_",
     "options": b"-DCLINFO_PLUS_",
     "prometheus": b"# HELP clinfo_plus_profile_stale ",
+    "nfd": nfd.PREFIX.encode(),
 }
 
 
@@ -39,9 +40,14 @@ def render(
     if name in _FOR_BUILDS:
         return _FOR_BUILDS[name](query.one(survey, selector), stable)
     devices = survey.devices if selector is None else tuple(query.select(survey.devices, selector))
+    if name == "nfd":
+        wanted = (e for e in devices if selector is not None or e.id == survey.default_device)
+        return nfd.render(devices, next(wanted, None), stale=stale)
     if stable:
         timed = [key for key, field in catalog.VALUES.items() if not field.stable]
-        devices = tuple(entry.without_findings(timed) for entry in devices)
+        devices = tuple(
+            entry.without_findings(timed)._replace(health=Health()) for entry in devices
+        )
     if name == "prometheus":
         return prometheus.render(survey, devices, stale=stale)
     return json.dumps(document.from_survey(survey._replace(devices=devices)), indent=2) + "\n"

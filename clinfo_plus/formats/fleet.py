@@ -1,16 +1,31 @@
 """The odd ones out among many profiles."""
 
+import math
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from clinfo_plus.formats.comparison import Difference, facts, model, same
-from clinfo_plus.profile.catalog import VALUES
-from clinfo_plus.profile.model import Survey
+from clinfo_plus.formats.comparison import (
+    SOUND,
+    Difference,
+    Omissions,
+    facts,
+    model,
+    same,
+    troubles,
+)
+from clinfo_plus.profile import legacy, timings
+from clinfo_plus.profile.catalog import KEYS
+from clinfo_plus.profile.model import Survey, timestamp
 
 # A set of devices is odd, and not just another kind of machine, if it is on one machine alone or
 # this much rarer than a set with the same models in other numbers, or than one with other models.
 RARER_COUNT, RARER_MODELS = 4, 20
+# With this many peers, a rate is odd if it lies this many standard deviations from their median.
+LEAST_PEERS, DEVIATIONS = 5, 6
+_PER_MEDIAN_DEVIATION = 1.4826  # standard deviations, in a normal distribution
+OLD_SECONDS = 365 * 24 * 3600  # before the fleet's median
 
 Inventory = frozenset[tuple[str, int]]
 
@@ -19,19 +34,33 @@ class _Member(NamedTuple):
     file: str
     id: str
     facts: dict[str, Any]
+    on_cpu: bool
 
 
 class Fleet:
     """Only the facts of each profile are kept, so memory grows in step with the devices."""
 
-    def __init__(self) -> None:
+    def __init__(self, ratio: float | None, omitted: Omissions) -> None:
+        """A `ratio` is the limit for rates, in place of one from the fleet's own spread."""
+        self._ratio, self._omitted = ratio, omitted
+        self._dates: dict[str, str] = {}
         self._members: dict[str, list[_Member]] = defaultdict(list)
         self._inventories: dict[Inventory, list[str]] = defaultdict(list)
         self._faults: list[Difference] = []
 
     def add(self, file: str, survey: Survey) -> None:
         for entry in survey.devices:
-            self._members[model(entry)].append(_Member(file, entry.id, facts(entry)))
+            known = facts(entry, file, self._omitted)
+            self._members[model(entry)].append(_Member(file, entry.id, known, entry.type == "cpu"))
+            wrong = dict(troubles(entry))
+            if entry in legacy.false_widths(survey):
+                wrong["probe.stale"] = True
+            # A CPU is seldom idle.
+            busy = [k for k, f in entry.findings.items() if f.busy and f.method == timings.TIMING]
+            wrong |= {"busy": busy} if busy and entry.type != "cpu" else {}
+            self._faults += [Difference(file, [entry.id], k, SOUND[k], v) for k, v in wrong.items()]
+        if survey.probed_at and timestamp(survey.probed_at):
+            self._dates[file] = survey.probed_at
         self._inventories[frozenset(Counter(map(model, survey.devices)).items())].append(file)
         if failed := [driver.library for driver in survey.drivers if driver.status == "failed"]:
             self._faults.append(Difference(file, [], "failed drivers", None, failed))
@@ -45,13 +74,32 @@ class Fleet:
     def oddities(self) -> list[Difference]:
         """One for each file and fact, however many of its devices share the oddity."""
         merged: dict[object, Difference] = {}
-        for members in self._members.values():
-            for odd in _odd_members(members):
-                first = merged.setdefault((odd.file, odd.key, repr(odd.found)), odd)
-                if first is not odd:
-                    first.devices.extend(odd.devices)
-        found = [*self._odd_inventories(), *self._faults, *merged.values()]
+        odd_members = (odd for group in self._members.values() for odd in self._odd_members(group))
+        for odd in (*self._faults, *odd_members):
+            first = merged.setdefault((odd.file, odd.key, repr(odd.found)), odd)
+            if first is not odd:
+                first.devices.extend(odd.devices)
+        found = [*self._odd_inventories(), *self._old_profiles(), *merged.values()]
         return sorted(found, key=lambda difference: difference.file)
+
+    def _old_profiles(self) -> Iterator[Difference]:
+        usual = statistics.median_high(self._dates.values()) if self._dates else None
+        for file, date in self._dates.items():
+            if (timestamp(usual) or 0) - (timestamp(date) or 0) > OLD_SECONDS:
+                yield Difference(file, [], "probed_at", usual, date)
+
+    def _odd_members(self, members: list[_Member]) -> Iterator[Difference]:
+        for key in dict.fromkeys(key for member in members for key in member.facts):
+            holders = [member for member in members if key in member.facts]
+            values = [member.facts[key] for member in holders]
+            usual = _usual(key, values)
+            # A CPU's rates jump with its other work, however well most of them agree.
+            ratio = self._ratio or (None if members[0].on_cpu else _spread(key, values, usual))
+            for file, id, known, _ in holders:
+                if len(holders) == 1:
+                    self._omitted.add("no like device has the value", file, id, key)
+                elif not same(key, usual, known[key], ratio):
+                    yield Difference(file, [id], key, usual, known[key])
 
     def _odd_inventories(self) -> Iterator[Difference]:
         counts = {inventory: len(files) for inventory, files in self._inventories.items()}
@@ -70,19 +118,19 @@ class Fleet:
                     )
 
 
-def _odd_members(members: list[_Member]) -> Iterator[Difference]:
-    for key in dict.fromkeys(key for member in members for key in member.facts):
-        holders = [member for member in members if key in member.facts]
-        usual = _usual(key, [member.facts[key] for member in holders])
-        for file, id, known in holders:
-            if not same(key, usual, known[key]):
-                yield Difference(file, [id], key, usual, known[key])
+def _spread(key: str, values: list[Any], usual: Any) -> float | None:
+    """The ratio to the median within which these rates are alike. Outliers do not widen it."""
+    floor = KEYS[key].kind.floor if key in KEYS else None
+    if not floor or len(values) < LEAST_PEERS or not all(values):
+        return None
+    deviation = statistics.median(abs(math.log(value / usual)) for value in values)
+    return max(floor, math.exp(DEVIATIONS * _PER_MEDIAN_DEVIATION * deviation))
 
 
 def _usual(key: str, values: list[Any]) -> Any:
     if key == "status" and "valid" in values:
         return "valid"
-    if key in VALUES and (order := VALUES[key].kind.order) and None not in values:
+    if key in KEYS and (order := KEYS[key].kind.order) and None not in values:
         return sorted(values, key=order)[len(values) // 2]
     commonest = Counter(map(repr, values)).most_common(1)[0][0]
     return next(value for value in values if repr(value) == commonest)

@@ -1,13 +1,10 @@
 """A profile as gauges, for node_exporter's textfile collector."""
 
-import calendar
-import contextlib
-import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from clinfo_plus.profile.catalog import VALUES
-from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.profile.model import BASELINE, Entry, Survey, timestamp
 
 # Prometheus wants times in seconds.
 _PER_SECOND = {"_us": 1e6, "_ns": 1e9}
@@ -40,8 +37,7 @@ def _escape(text: str) -> str:
 def _samples(survey: Survey, devices: Sequence[Entry], stale: bool) -> Iterator[_Sample]:
     changed = stale or any(entry.probe.stale for entry in devices)
     yield _Sample("profile_stale", "Whether the profile no longer fits the machine.", {}, changed)
-    with contextlib.suppress(ValueError):
-        written = calendar.timegm(time.strptime(survey.probed_at or "", "%Y-%m-%dT%H:%M:%SZ"))
+    if written := timestamp(survey.probed_at):
         yield _Sample("profile_timestamp_seconds", "When the profile was written.", {}, written)
     for driver in survey.drivers:
         labels = {"library": driver.library}
@@ -52,8 +48,26 @@ def _samples(survey: Survey, devices: Sequence[Entry], stale: bool) -> Iterator[
         valid = entry.status == "valid" and not (stale or entry.probe.stale)
         yield _Sample("device_info", "What the device is.", labels | identity, 1)
         yield _Sample("device_valid", "Whether it is valid and current.", labels, valid)
+        if entry.status != "skipped":
+            yield from _health(entry, labels, valid)
         for key in VALUES if valid else ():
             yield from _gauges(key, VALUES[key].meaning, labels, entry.value(key))
+
+
+def _health(entry: Entry, labels: dict[str, Any], valid: bool) -> Iterator[_Sample]:
+    health, baseline = entry.health, entry.health.rates(BASELINE)
+    healthy = valid and not health.failing
+    yield _Sample("device_healthy", "Whether it is valid and no check has failed.", labels, healthy)
+    if health.state:
+        yield _Sample("health_state", "The last verdict.", labels | {"state": health.state}, 1)
+    if checked := timestamp(health.at):
+        yield _Sample("health_timestamp_seconds", "When that was reached.", labels, checked)
+    for name, rate in health.rates().items():
+        if name in baseline:
+            meaning, ratio = "The last check's rate over the baseline.", rate / baseline[name]
+            yield _Sample(
+                "health_baseline_ratio", meaning, labels | {"rate": name}, round(ratio, 4)
+            )
 
 
 def _gauges(name: str, meaning: str, labels: dict[str, Any], value: Any) -> Iterator[_Sample]:

@@ -31,7 +31,10 @@ _PLOTTED = ("simd.group_size", "local_memory.banks", "memory.caches", "launch.be
 
 def page(survey: Survey, samples: Samples, problems: Sequence[str], plot: Plotter | None) -> str:
     title = f"OpenCL devices of {survey.machine.host or 'an unnamed machine'}"
-    summary = [(e.id, e.status, e.name, e.driver_version) for e in survey.devices]
+    summary = [
+        (e.id, e.status, evidence.health(e.health), e.name, e.driver_version)
+        for e in survey.devices
+    ]
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -40,7 +43,7 @@ def page(survey: Survey, samples: Samples, problems: Sequence[str], plot: Plotte
         _tag("h1", title),
         _tag("p", f"Measured by {survey.generated_by} at {survey.probed_at}."),
         *(_tag("p", problem, ' class="problem"') for problem in problems),
-        _table(("Device", "Status", "Name", "Driver"), summary),
+        _table(("Device", "Status", "Health", "Name", "Driver"), summary),
         *(part for e in survey.devices for part in _device(e, samples.get(e.id, {}), plot)),
         "</html>\n",
     ]
@@ -68,6 +71,8 @@ def _device(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> I
     else:
         state = "stale" if entry.probe.stale else entry.status
         yield _tag("p", f"It is {state}: {entry.reason or 'it has changed'}.", ' class="problem"')
+    for failure in entry.health.failed_checks:
+        yield _tag("p", f"Failed: {failure}", ' class="problem"')
     yield "</section>"
 
 

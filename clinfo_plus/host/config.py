@@ -19,6 +19,11 @@ class Config(NamedTuple):
     expect: Mapping[str, int] = EMPTY
     overrides: Mapping[str, Mapping[str, Any]] = EMPTY
     exports: Mapping[str, str] = EMPTY
+    health_interval: float | None = None
+    health_tolerance: float = 0.1
+    # Other work on the host can take 30% off a healthy link. One that lost lanes loses half.
+    health_transfer_tolerance: float = 0.35
+    health_cpu_rates: bool = False
 
     def driver_environment(self) -> dict[str, str]:
         return {**os.environ, **self.environment}

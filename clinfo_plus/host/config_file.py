@@ -6,15 +6,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from clinfo_plus.errors import InputError, did_you_mean
+from clinfo_plus.host import quantities
 from clinfo_plus.profile import files, layout, yaml_reader
-from clinfo_plus.profile.kinds import COUNT, Kind
+from clinfo_plus.profile.kinds import COUNT, FLAG, Kind
 from clinfo_plus.profile.yaml_reader import KeyPath
-
-_TIME = re.compile(
-    r"([0-9]+\.?[0-9]*|\.[0-9]+) *(|s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)"
-)
-_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
-_LONGEST = _SECONDS["w"]
 
 
 def read(path: Path) -> dict[str, Any]:
@@ -45,6 +40,10 @@ class _File:
             "expect": lambda value, at: self._each(value, at, self._count),
             "overrides": lambda value, at: self._each(value, at, self._overrides),
             "exports": lambda value, at: self._each(value, at, self._export),
+            "health_interval": self._time_or_off,
+            "health_tolerance": self._share,
+            "health_transfer_tolerance": self._share,
+            "health_cpu_rates": lambda value, at: self._typed(value, at, FLAG),
         }
 
         def setting(value: Any, at: KeyPath) -> Any:
@@ -87,12 +86,21 @@ class _File:
             self._refuse(at, f"{text!r} is not known to {at[0]}. {did_you_mean(text, words)}")
         return text.lower()
 
+    def _quantity(self, parse: Callable[[str], float], value: Any, at: KeyPath) -> float:
+        try:
+            return parse(self._text(value, at))
+        except ValueError as error:
+            self._expected(at, str(error), value)
+
     def _time(self, value: Any, at: KeyPath) -> float:
-        match = _TIME.fullmatch(self._text(value, at).strip().lower())
-        seconds = float(match[1]) * _SECONDS[match[2][:1]] if match else 0
-        if not 0 < seconds <= _LONGEST:
-            self._expected(at, "a time above 0 and up to a week, such as 90, 30s, 2m or 1d", value)
-        return seconds
+        return self._quantity(quantities.seconds, value, at)
+
+    def _time_or_off(self, value: Any, at: KeyPath) -> float | None:
+        off = self._text(value, at).strip().lower() in ("off", "never", "no", "false", "0")
+        return None if off else self._time(value, at)
+
+    def _share(self, value: Any, at: KeyPath) -> float:
+        return self._quantity(quantities.share, value, at)
 
     def _variable(self, value: Any, at: KeyPath) -> str:
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", str(at[-1])):

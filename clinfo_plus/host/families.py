@@ -38,7 +38,7 @@ def name_of(library: str) -> str:
     return next(known, file.removeprefix("lib").partition(".")[0])
 
 
-def _read_by(library: str, environment: Mapping[str, str]) -> dict[str, str]:
+def read_by(library: str, environment: Mapping[str, str]) -> dict[str, str]:
     """A driver that we do not know may read any family's variables."""
     own = [prefixes for name, _, prefixes in _FAMILIES if name == name_of(library)]
     prefixes = sum(own or [prefixes for _, _, prefixes in _FAMILIES], _READ_BY_ALL)
@@ -51,12 +51,12 @@ def _read_by(library: str, environment: Mapping[str, str]) -> dict[str, str]:
 
 def behaviour(library: str, environment: Mapping[str, str]) -> dict[str, str]:
     """The variables that can change what the driver does with a device."""
-    return {k: v for k, v in _read_by(library, environment).items() if k not in _SELECTING}
+    return {k: v for k, v in read_by(library, environment).items() if k not in _SELECTING}
 
 
 def selection(library: str, environment: Mapping[str, str]) -> dict[str, str]:
     """The variables that only choose which devices the driver lists."""
-    return {k: v for k, v in _read_by(library, environment).items() if k in _SELECTING}
+    return {k: v for k, v in read_by(library, environment).items() if k in _SELECTING}
 
 
 def compiler_settings(library: str, environment: Mapping[str, str]) -> dict[str, str]:

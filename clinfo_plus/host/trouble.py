@@ -1,15 +1,23 @@
 """Trouble on the host, for which no driver is to blame."""
 
+import contextlib
 import errno
 import os
 import resource
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from clinfo_plus.host import pocl
 
 LEAST_MEMORY = 256 << 20
 LEAST_DISK = 4 << 20
 _LIMITS = {"ulimit -v": resource.RLIMIT_AS, "ulimit -d": resource.RLIMIT_DATA}
+MEMBERSHIP, CONTROL_GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# The files that hold a group's limit and its use, in versions 2 and 1 of control groups.
+_COUNTERS = {
+    "": ("memory.max", "memory.current"),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes"),
+}
 
 
 def memory_limits() -> dict[str, int]:
@@ -22,6 +30,22 @@ def available_memory() -> int:
     with open("/proc/meminfo") as file:
         sizes = {words[0]: int(words[1]) << 10 for words in map(str.split, file)}
     return sizes.get("MemAvailable:", sizes["MemFree:"])
+
+
+def spare_memory() -> int:
+    """What this process could still take, within the limits of its job or container."""
+    return min([available_memory(), *_room_in_control_groups()])
+
+
+def _room_in_control_groups() -> Iterator[int]:
+    with contextlib.suppress(OSError):
+        for line in MEMBERSHIP.read_text().splitlines():
+            _, controller, name = line.split(":", 2)
+            for group in (Path(name), *Path(name).parents) if controller in _COUNTERS else ():
+                place = CONTROL_GROUPS / controller / group.relative_to("/")
+                with contextlib.suppress(OSError, ValueError):
+                    limit, used = (int((place / f).read_text()) for f in _COUNTERS[controller])
+                    yield max(limit - used, 0)
 
 
 def shortage(environment: Mapping[str, str]) -> str | None:

@@ -10,6 +10,7 @@ from clinfo_plus.profile.model import (
     Driver,
     Entry,
     Finding,
+    Health,
     Machine,
     Record,
     SelftestSummary,
@@ -53,6 +54,8 @@ def from_entry(entry: Entry) -> Document:
             section = section.setdefault(topic, {})
         section[name] = finding.value
     document["selftest"] = _write(entry.selftest, layout.SELFTEST) if entry.selftest else None
+    if health := _set(_write(entry.health, layout.HEALTH)):
+        document["health"] = health
     document["evidence"] = {key: evidence_of(finding) for key, finding in findings.items()}
     records = {name: _set(_write(r, layout.RECORD)) for name, r in entry.probe.records.items()}
     document["probe"] = _set({**_write(entry.probe, layout.STATE), "records": records})
@@ -119,6 +122,7 @@ def to_entry(document: Any, where: str = "", ours: bool = False) -> Entry:
         findings=findings,
         selftest=SelftestSummary(**sections["selftest"]) if "selftest" in sections else None,
         probe=State(**state),
+        health=Health(**sections.get("health", {})),
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from clinfo_plus.profile.kinds import FLAG, TEXT, Field, choice
+from clinfo_plus.profile.kinds import FEATURE, TEXT, Field, choice
 from clinfo_plus.profile.model import Finding
 
 METHOD = "feature test"
@@ -20,7 +20,7 @@ class Test(TypedDict):
 
 def flag(key: str, what: str, use: str = "") -> Field:
     use = use or "Use the feature only if this is true, whatever the driver lists."
-    return Field(key, FLAG, f"Whether {what} gave right answers.", use)
+    return Field(key, FEATURE, f"Whether {what} gave right answers.", use)
 
 
 def options(key: str, what: str) -> Field:

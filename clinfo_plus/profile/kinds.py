@@ -36,6 +36,9 @@ class Kind(NamedTuple):
     same: Callable[[Any, Any], bool] = operator.eq
     order: Callable[[Any], Any] | None = None  # if set, a fleet's usual value is the median by it
     timed: bool = False  # whether it differs a little from one probe to the next
+    # For a rate: the least ratio to a fleet's median that is odd, however well the fleet agrees.
+    floor: float | None = None
+    better: int = 0  # 1 if more is better, -1 if less is
     choices: Sequence[str] = ()
     columns: Sequence[str] = ()  # the parts of each item, if it is a list of records
 
@@ -99,6 +102,14 @@ def timing(tolerance: float) -> Kind:
     return NUMBER._replace(same=lambda a, b: within(a, b, tolerance), order=float, timed=True)
 
 
+def more_is_better(kind: Kind) -> Kind:
+    return kind._replace(better=1)
+
+
+def less_is_better(kind: Kind) -> Kind:
+    return kind._replace(better=-1)
+
+
 def _whole(description: str, least: int) -> Kind:
     return Kind(
         description,
@@ -125,7 +136,10 @@ SIZES = list_of("a list of whole numbers above 0", SIZE)
 TEXT_BY_NAME = mapping_of("a mapping of names to texts", TEXT)
 
 # Two probes of a healthy device differ by far less than these.
-RATE = timing(1.15)
+RATE = more_is_better(timing(1.15))._replace(floor=1.05)
+# Transfers also depend on what else the host is doing.
+LINK_RATE = RATE._replace(floor=1.15)
+FEATURE = more_is_better(FLAG)
 RATIO = timing(1.6)
 
 

@@ -4,6 +4,8 @@ from clinfo_plus.profile.kinds import (
     ANYTHING,
     COUNT,
     FLAG,
+    LINK_RATE,
+    RATE,
     SIZE,
     TEXT,
     TEXT_BY_NAME,
@@ -11,16 +13,17 @@ from clinfo_plus.profile.kinds import (
     Field,
     choice,
     mapping_of,
+    more_is_better,
 )
 
 DEVICE_TYPES = ("gpu", "cpu", "accelerator", "custom")
 DEPTHS = ("quick", "full")
-EXPORT_FORMATS = ("json", "sh", "make", "cmake", "header", "options", "prometheus")
+EXPORT_FORMATS = ("json", "sh", "make", "cmake", "header", "options", "prometheus", "nfd")
 
 HEAD = (
     Field("schema", SIZE, "The version of this format.", required=True),
     Field("generated_by", TEXT, "The program and version that wrote the file."),
-    Field("probed_at", TEXT, "When the file was written, in UTC."),
+    Field("probed_at", TEXT, "When a probe last changed the file, in UTC."),
     Field(
         "default_device",
         TEXT,
@@ -73,10 +76,13 @@ IDENTITY = (
     Field("depth", choice(*DEPTHS), "How deeply it was probed."),
 )
 
+# What a driver keeps for itself varies a little.
+_MEMORY = more_is_better(COUNT)._replace(same=lambda a, b: abs(a - b) <= min(a / 50, 1 << 30))
+
 REPORTED = (
     Field("vendor_id", COUNT, "The vendor's id, which for a PCI device is its PCI vendor."),
-    Field("compute_units", COUNT, "Compute units."),
-    Field("global_bytes", COUNT, "Global memory.", unit="bytes"),
+    Field("compute_units", more_is_better(COUNT), "Compute units."),
+    Field("global_bytes", _MEMORY, "Global memory.", unit="bytes"),
     Field("max_alloc_bytes", COUNT, "The largest buffer.", unit="bytes"),
     Field("max_group_size", COUNT, "The largest group, for the simplest kernel."),
     Field("unified_memory", FLAG, "Whether the device shares the host's memory."),
@@ -89,6 +95,30 @@ SELFTEST = (
     Field("passed", FLAG, "Whether the self-test passed.", required=True),
     Field("checks", COUNT, "How many checks passed.", required=True),
     Field("at", TEXT, "When it ran, in UTC."),
+)
+
+_RATES = (
+    Field("copy_gbps", RATE, "copy within global memory", unit="GB/s"),
+    Field("fp32_gflops", RATE, "multiply-adds on floats", unit="GFLOPS"),
+    Field("upload_gbps", LINK_RATE, "upload", unit="GB/s"),
+    Field("download_gbps", LINK_RATE, "download", unit="GB/s"),
+)
+HEALTH = (
+    Field(
+        "state",
+        choice("ok", "busy", "slow", "missing", "failed", "wrong"),
+        "The last verdict; absent before the first check. A busy device had other work, so it was "
+        "not timed. A failed one crashed, hung or gave an error. A wrong one gave wrong data.",
+    ),
+    Field("at", TEXT, "When the verdict was reached, in UTC."),
+    Field("by", choice("check", "burn"), "The command that reached it."),
+    Field("failed_checks", TEXTS, "What failed, and how."),
+    Field("seed", COUNT, "The seed of the test data, if a check failed."),
+    *(f._replace(meaning=f"The rate of the last check's {f.meaning}.") for f in _RATES),
+    *(
+        f._replace(key=f"baseline_{f.key}", meaning=f"The healthy rate of a check's {f.meaning}.")
+        for f in _RATES
+    ),
 )
 
 EVIDENCE = (
@@ -138,7 +168,7 @@ STATE = (
 )
 
 # A device's sections other than its topics, by their keys.
-SECTIONS = {"reported": REPORTED, "selftest": SELFTEST, "probe": STATE}
+SECTIONS = {"reported": REPORTED, "selftest": SELFTEST, "health": HEALTH, "probe": STATE}
 
 # The keys that `get` takes besides the measured values.
 KEYS = {

@@ -11,6 +11,16 @@ from clinfo_plus.version import SCHEMA, VERSION
 
 EMPTY: Mapping[Any, Any] = {}  # a default, which nothing may change
 
+BASELINE = "baseline_"
+# The rates that `check` takes, each with the key of a full probe's figure for the same thing.
+HEALTH_RATES = {
+    "copy_gbps": "memory.copy_gbps",
+    "fp32_gflops": "compute.fp32_gflops",
+    "upload_gbps": "memory.upload_gbps",
+    "download_gbps": "memory.download_gbps",
+}
+_TIME = "%Y-%m-%dT%H:%M:%SZ"
+
 
 class Finding(NamedTuple):
     """A value with its evidence."""
@@ -79,6 +89,37 @@ class SelftestSummary(NamedTuple):
     at: str | None = None
 
 
+class Health(NamedTuple):
+    """The last verdict of `check` or `burn` on a device, and the rates that it is held to."""
+
+    state: str | None = None
+    at: str | None = None
+    by: str | None = None
+    failed_checks: Sequence[str] = ()
+    seed: int | None = None
+    copy_gbps: float | None = None
+    fp32_gflops: float | None = None
+    upload_gbps: float | None = None
+    download_gbps: float | None = None
+    baseline_copy_gbps: float | None = None
+    baseline_fp32_gflops: float | None = None
+    baseline_upload_gbps: float | None = None
+    baseline_download_gbps: float | None = None
+
+    @property
+    def failing(self) -> bool:
+        return self.state in ("slow", "missing", "failed", "wrong")
+
+    def rates(self, prefix: str = "") -> dict[str, float]:
+        """The last check's rates by name, or with the prefix BASELINE, those that it is held to."""
+        found = {name: getattr(self, prefix + name) for name in HEALTH_RATES}
+        return {name: rate for name, rate in found.items() if rate}
+
+    def with_rates(self, rates: Mapping[str, float], prefix: str = "") -> "Health":
+        changes: dict[str, Any] = {prefix + name: rates.get(name) for name in HEALTH_RATES}
+        return self._replace(**changes)
+
+
 class Record(NamedTuple):
     """How one probe last went on one device."""
 
@@ -127,6 +168,7 @@ class Entry(NamedTuple):
     findings: Findings = EMPTY
     selftest: SelftestSummary | None = None
     probe: State = State()
+    health: Health = Health()
 
     def finding(self, key: str) -> Finding:
         return self.findings.get(key, NOT_PROBED)
@@ -182,4 +224,14 @@ class Survey(NamedTuple):
 
 
 def now() -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    return time.strftime(_TIME, time.gmtime())
+
+
+def timestamp(text: str | None) -> int | None:
+    """The seconds since 1970 of a time that `now` wrote."""
+    import calendar
+
+    try:
+        return calendar.timegm(time.strptime(text or "", _TIME))
+    except ValueError:
+        return None

@@ -1,6 +1,7 @@
 """Keeping a profile current. Each look is a probe, which costs little when nothing has changed."""
 
 import gc
+import math
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -51,6 +52,7 @@ class Daemon(Watcher):
         self._failures = 0
         self._retry_at = self._exported_at = 0.0
         self._outlook_at_failure: object = None
+        self._checked_at, self._health_news = -math.inf, set[str]()
 
     def serve(self) -> None:
         announce_ready()
@@ -63,7 +65,7 @@ class Daemon(Watcher):
             # Or garbage would pile up over hundreds of looks, and look like a leak.
             gc.collect()
             if not (self._signals.reload or self._signals.stop):
-                self._signals.sleep(self._config.check_interval)
+                self._signals.sleep(min(self._config.check_interval, self._until_health_check()))
         self._log("stopped")
 
     def _look(self) -> None:
@@ -71,7 +73,7 @@ class Daemon(Watcher):
         # profile.
         self._refresh_exports()
         self._wait_while(dpkg.is_running, "waiting for dpkg to finish", DPKG_PATIENCE)
-        self._wait_while(_inhibited, f"pausing while {paths.INHIBIT} exists", float("inf"))
+        self._wait_while(_inhibited, f"pausing while {paths.INHIBIT} exists", math.inf)
         asked, self._signals.reload = self._signals.reload, False
         self._read_configuration(asked=asked)
         # A change ends a back-off: it may be the fix, or another device altogether.
@@ -79,6 +81,28 @@ class Daemon(Watcher):
         if asked or not resting:
             self._subject, self._said, self._saying = None, self._saying, set()
             self._back_off_if(self._probe())
+        if not self._until_health_check():
+            self._check_health()
+
+    def _until_health_check(self) -> float:
+        interval = self._config.health_interval
+        return max(self._checked_at + interval - time.monotonic(), 0) if interval else math.inf
+
+    def _check_health(self) -> None:
+        """Only a change is logged."""
+        from clinfo_plus.service.health.check import check
+
+        self._subject = "devices"
+        try:
+            report = check(self._store, None, self._config, self)
+            news = {f"{v.entry.id} is {v.state}": v.failed_checks for v in report.verdicts}
+        except Error as error:
+            news = {"no health check was made": [str(error)]}
+        self._checked_at = time.monotonic()
+        for headline in [headline for headline in news if headline not in self._health_news]:
+            self._log(": ".join([headline, *news[headline][:1]]))
+        self._health_news = set(news)
+        self._refresh_exports()
 
     def _wait_while(self, condition: Callable[[], bool], why: str, patience: float) -> None:
         deadline = time.monotonic() + patience

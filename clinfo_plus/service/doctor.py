@@ -12,11 +12,22 @@ from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
 from clinfo_plus.profile.protocol import Request
 from clinfo_plus.service import listing, naming, problems, unclaimed
 from clinfo_plus.service.enumeration import ask_all
+from clinfo_plus.service.health import verdicts
 from clinfo_plus.service.journal import WENT_DOWN
 from clinfo_plus.service.listing import Listing
 from clinfo_plus.service.supervisor import Supervisor
 from clinfo_plus.service.unclaimed import Diagnosis
 from clinfo_plus.service.watcher import Watcher
+
+_REPORT = "For the vendor, run: clinfo-plus bug-report"
+_FIXES = {
+    "slow": "Look at its cooling, power limit and PCIe link; `clinfo-plus burn` shows them.\n"
+    "If the new speed is right, run: clinfo-plus probe --force",
+    "missing": "Look for the cause in the kernel's log, and reboot. Then run: clinfo-plus check\n"
+    "If the device was removed on purpose, run: clinfo-plus probe --force",
+    "failed": f"Look for the cause in the kernel's log. Then run: clinfo-plus check\n{_REPORT}",
+    "wrong": f"Do not trust its results. To test it further, run: clinfo-plus burn\n{_REPORT}",
+}
 
 
 class Checkup(NamedTuple):
@@ -42,7 +53,9 @@ def examine(config: Config, profile: Survey, watcher: Watcher) -> Checkup:
     by_library = {found.driver.library: found.driver for found in drivers}
     spared = {entry.id for selector in config.skip for entry in query.matching(devices, selector)}
     spared |= {
-        entry.id for entry in profile.devices if entry.status != "valid" and entry.probe.barred
+        entry.id
+        for entry in profile.devices
+        if entry.status != "valid" and (entry.probe.barred or WENT_DOWN in (entry.reason or ""))
     }
     tried = {
         entry.id: list(_first_kernel(entry, by_library[entry.driver], config, watcher))
@@ -111,7 +124,10 @@ def _nodes() -> Iterator[Diagnosis]:
 def _not_valid(profile: Survey, already: Collection[str]) -> Iterator[Diagnosis]:
     """What the profile knows of devices whose first kernel showed nothing."""
     for entry in profile.devices:
-        if entry.status != "valid" and entry.id not in already:
+        if entry.health.failing and (entry.status == "valid" or verdicts.is_down(entry)):
+            problem = f"{entry.id} is {entry.health.state}: {verdicts.describe(entry.health)}."
+            yield Diagnosis(problem, _FIXES[entry.health.state or ""])
+        elif entry.status != "valid" and entry.id not in already:
             problem = f"In the profile, {entry.id} is {entry.status}: {entry.reason}"
             if entry.status == "skipped":
                 yield Diagnosis(problem, "", serious=False)

@@ -19,6 +19,9 @@ class _Stoppable(Watcher):
         self._watcher = watcher
         self.stop = threading.Event()
 
+    def note(self, text: str) -> None:
+        self._watcher.note(text)
+
     def detail(self, text: str) -> None:
         self._watcher.detail(text)
 

@@ -12,9 +12,10 @@ from clinfo_plus.errors import NoProfileError
 from clinfo_plus.host import fingerprint
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import catalog, document, files, ownership, query
-from clinfo_plus.profile.model import Entry, Survey, now
+from clinfo_plus.profile.model import BASELINE, Entry, Health, Survey, now
 from clinfo_plus.profile.store import COPY, DamagedProfileError, Store
 from clinfo_plus.service import inventory, listing, problems, records, visibility, writing
+from clinfo_plus.service.health import baseline, verdicts
 from clinfo_plus.service.journal import Journal
 from clinfo_plus.service.listing import Listing, bare
 from clinfo_plus.service.update import Scope, Update
@@ -22,6 +23,7 @@ from clinfo_plus.service.watcher import Watcher
 
 if TYPE_CHECKING:
     from clinfo_plus.service.child import Child
+    from clinfo_plus.service.supervisor import Supervisor
 
 
 class Report(NamedTuple):
@@ -45,6 +47,7 @@ class _Run:
         self._earlier = {entry.id: entry for entry in self._old.devices}
         self._samples: dict[str, dict[str, Any]] = {}
         self._setbacks: list[str] = []
+        self._renewed: dict[str, Health] = {}
         self._spare: Child | None = None
         self._written = False
 
@@ -170,6 +173,8 @@ class _Run:
                 start, self._scope, self._overrides(start), journal, supervisor.ask, self._watcher
             )
             entry = update.run()
+            if entry and update.samples and entry.status == "valid":
+                self._renew_health(entry, supervisor, journal, update)
         driver = listing.with_libraries(found.driver, supervisor.libraries)
         self._inventory.listings[driver.library] = found._replace(driver=driver)
 
@@ -185,7 +190,27 @@ class _Run:
             self._samples[entry.id] = update.samples
         return entry or fallback
 
+    def _health(self, entry: Entry) -> Health:
+        same_machine = self._old.machine.identity == self._inventory.machine.identity
+        earlier = self._earlier.get(entry.id) if same_machine else None
+        return self._renewed.get(entry.id) or verdicts.inherited(entry, earlier)
+
+    def _renew_health(
+        self, entry: Entry, supervisor: "Supervisor", journal: Journal, update: Update
+    ) -> None:
+        """Only a whole forced probe that passes clears a verdict, or lowers a baseline."""
+        anew = self._scope.force and not self._scope.only and "self_test" in update.samples
+        health = self._health(entry)
+        timed = baseline.is_timed(entry, self._config) and "rates" not in journal.steps
+        if timed and not self._scope.only:
+            subject, depth = entry._replace(health=health), self._scope.depth
+            health = baseline.taken(supervisor, subject, depth, anew, self._config, self._watcher)
+        if anew:
+            health = Health().with_rates(health.rates(BASELINE), BASELINE)
+        self._renewed[entry.id] = health
+
     def _save(self, devices: Sequence[Entry]) -> None:
+        devices = [verdicts.with_health(entry, self._health(entry)) for entry in devices]
         worked = {e.id for e in self._old.devices if e.status == "valid" or e.probe.once_valid}
         devices = [e.with_state(once_valid=e.id in worked and e.status != "valid") for e in devices]
         machine, configured = self._inventory.machine, self._config.default_device

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import cards, query
 from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.service.health import verdicts
 
 INSTALL = (
     "Install the OpenCL driver for your GPU (nvidia-opencl-icd, mesa-opencl-icd or "
@@ -31,6 +32,8 @@ def of_devices(devices: Sequence[Entry]) -> Iterator[str]:
         if entry.status in ("invalid", "unusable"):
             advice = ". The next probe tries again" if entry.probe.retry else ""
             yield f"{entry.id} is {entry.status}: {entry.reason}{advice}"
+        elif entry.status == "valid" and entry.health.failing:
+            yield f"{entry.id} is {entry.health.state}: {verdicts.describe(entry.health)}"
         for key, why in entry.probe.rejected_overrides.items():
             yield f"the override of {key} for {entry.id} is not published: {why}"
 

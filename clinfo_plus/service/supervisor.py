@@ -1,7 +1,7 @@
 """Requests to one driver. Its child process starts when needed, and is replaced when lost."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from clinfo_plus.host import fingerprint, trouble
 from clinfo_plus.host.config import Config
@@ -14,6 +14,7 @@ from clinfo_plus.service.watcher import Watcher
 
 # An attempt launches only tiny kernels, so one that hangs need not cost a whole timeout.
 ATTEMPT_SECONDS = 30
+Kind = TypeVar("Kind", bound="Supervisor")
 
 
 class Answer(NamedTuple):
@@ -37,7 +38,7 @@ class Supervisor:
         self._child, self._ready = spare, False
         self.libraries: list[str] = []  # all that the driver has loaded
 
-    def __enter__(self) -> "Supervisor":
+    def __enter__(self: Kind) -> Kind:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -8,7 +8,7 @@ class Watcher:
         """A driver or device begins a step, with `progress` of its work done."""
 
     def note(self, text: str) -> None:
-        """Something happened that a person should hear of."""
+        """Something happened that a person should hear of. It may come from any thread."""
 
     def detail(self, text: str) -> None:
         """A child's traceback, or the last of what it printed. It may come from any thread."""

@@ -42,11 +42,11 @@ class Container:
         shutil.copy("/etc/resolv.conf", root / "etc")
 
     @contextlib.contextmanager
-    def booted(self):
+    def booted(self, *more):
         options = "--boot --register=no --keep-unit --console=pipe --link-journal=no --quiet"
         options += " --timezone=off"
         with subprocess.Popen(
-            ["systemd-nspawn", "-D", self.root, *options.split()],
+            ["systemd-nspawn", "-D", self.root, *options.split(), *more],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
         ) as nspawn:

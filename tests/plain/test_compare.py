@@ -28,7 +28,7 @@ def compare(cli, tmp_path, monkeypatch):
 @pytest.fixture
 def nodes():
     chance = random.Random(1)
-    return lambda count, gpus=8: [fleet.node(chance, gpus) for _ in range(count)]
+    return lambda count, gpus=8, noise=0.03: [fleet.node(chance, gpus, noise) for _ in range(count)]
 
 
 def changed(survey, findings, **identity):
@@ -56,7 +56,10 @@ def test_what_a_driver_upgrade_changed(compare, nodes, cli):
     new = changed(new, findings, driver_version="600")
     new = new._replace(devices=(new.devices[0].with_state(barred={"fma": "it died"}),))
     exit_code, found = compare(old, new)
-    assert (exit_code, {key for _, key, _ in found}) == (1, {"driver_version", *findings})
+    assert (exit_code, {key for _, key, _ in found}) == (
+        1,
+        {"driver_version", "probe.barred", *findings},
+    )
     assert "gpu-0: launch.partial was false, is true\n" in cli("compare", 0, 1).out
 
 
@@ -71,18 +74,47 @@ def test_with_no_file_it_shows_the_last_real_change(recorded, cli, nodes):
     assert (exit_code, out.splitlines()[0]) == (1, "gpu-7: status was valid, is absent")
 
 
-def test_three_planted_faults_are_found_and_nothing_else(compare, nodes):
-    sound = nodes(9)
+def test_every_planted_fault_is_found_and_nothing_else(compare, nodes):
+    sound = nodes(20, gpus=3, noise=0.01)
     assert compare(*sound) == (0, [])
-    planted = [fault(survey) for fault, survey in zip(fleet.FAULTS, nodes(3), strict=True)]
-    assert compare(*planted, *sound) == (
-        1,
-        [
-            ("0", "count of NVIDIA H200 (NVIDIA CUDA)", 0),
-            ("1", "driver_version", 8),
-            ("2", "memory.copy_gbps", 1),
-        ],
-    )
+    planted = [fault(survey) for fault, survey in zip(fleet.FAULTS.values(), sound, strict=False)]
+    exit_code, found = compare(*planted, *sound[len(planted) :])
+    assert (exit_code, [key for _, key, _ in found]) == (1, [*fleet.FAULTS])
+    assert [file for file, _, _ in found] == [*map(str, range(len(planted)))]
+
+
+def test_a_rate_is_judged_by_the_fleets_spread_unless_a_tolerance_is_given(compare, nodes):
+    def with_a_slow_card(noise):
+        first, *others = nodes(6, noise=noise)
+        return fleet.slower("memory.copy_gbps", 0.9)(first), *others
+
+    odd = 1, [("0", "memory.copy_gbps", 1)]
+    assert compare(*with_a_slow_card(0.01)) == odd
+    assert compare(*with_a_slow_card(0.01), also=["--tolerance", "20%"]) == (0, [])
+    assert compare(*with_a_slow_card(0.2)) == (0, [])
+    assert compare(*with_a_slow_card(0.01)[:2]) == (0, [])
+    assert compare(*with_a_slow_card(0.01)[:2], also=["--tolerance=6"])[0] == 1
+
+
+def test_an_upgrade_is_gated_on_regressions_alone(compare, nodes):
+    [old] = nodes(1, gpus=2)
+    gains = {"launch.partial": Finding.measured(True, "launch")}
+    new = fleet.slower("memory.copy_gbps", 1.5)(fleet.slower("launch.latency_us", 0.3)(old))
+    new = changed(fleet.with_another_driver(new), gains)
+    assert compare(old, new)[0] == 1
+    assert compare(old, new, also=["--regressions"]) == (0, [])
+    _, losses = compare(new, fleet.without_a_gpu(old), also=["--regressions"])
+    keys = {"launch.partial", "launch.latency_us", "memory.copy_gbps", "status"}
+    assert {key for _, key, _ in losses} == keys
+
+
+def test_it_says_what_it_did_not_compare(compare, nodes, cli):
+    old, new = nodes(2, gpus=1)
+    quick = fleet.one_card(lambda gpu: gpu.without_findings(["compute.fp64_gflops"]))(new)
+    assert compare(old, fleet.FAULTS["busy"](quick)) == (0, [])
+    said = cli("compare", 0, 1).out
+    assert "on 1 device, because the device was busy: memory.copy_gbps." in said
+    assert "because only one profile has the value: compute.fp64_gflops." in said
 
 
 def test_another_kind_of_machine_is_a_group_and_no_fault(compare, nodes):

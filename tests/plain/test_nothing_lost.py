@@ -170,7 +170,9 @@ def test_a_profile_can_come_through_a_pipe(probed):
         with piped(probed.path) as pipe:
             assert probed.run(*command, pipe).out
     with piped(probed.path) as pipe:
-        assert probed.run("compare", probed.path, "--profile", pipe).out == "No difference.\n"
+        assert probed.run("compare", probed.path, "--profile", pipe).out.startswith(
+            "No difference.\n"
+        )
 
 
 def program(*arguments, **options):

@@ -12,6 +12,7 @@ MAY_IMPORT = {
     "host": {"profile"},
     "device": {"profile"},
     "probes": {"profile", "device"},
+    "diagnostics": {"profile", "device", "probes"},
     "formats": {"profile"},
     "service": {"profile", "host"},
     "cli": {"profile", "host", "service", "formats"},
@@ -32,7 +33,9 @@ def test_a_package_imports_only_what_it_may(package):
     names = list(imports(*(ROOT / "clinfo_plus" / package).rglob("*.py")))
     ours = {name[1] for name in names if name[0] == "clinfo_plus"}
     assert ours & set(MAY_IMPORT) <= MAY_IMPORT[package] | {package}
-    assert (package in ("device", "probes")) == any(n[0] in ("pyopencl", "numpy") for n in names)
+    assert (package in ("device", "probes", "diagnostics")) == any(
+        n[0] in ("pyopencl", "numpy") for n in names
+    )
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)

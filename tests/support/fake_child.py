@@ -13,6 +13,11 @@ from tests.support.runtimes import DATA
 
 CRASH = Fault("crash", "the process died of SIGSEGV")
 FULL = Fault("busy", "MEM_OBJECT_ALLOCATION_FAILURE")
+RATES = {
+    "copy": {"copy_gbps": 4000},
+    "arithmetic": {"fp32_gflops": 60000},
+    "transfer": {"upload_gbps": 50, "download_gbps": 50},
+}
 NVIDIA, POCL = "libnvidia-opencl.so.1", "libpocl.so.2"
 
 
@@ -41,6 +46,7 @@ class Drivers:
         self.script = {}
         self.kernels = {}  # by probe, what it launches, if not one kernel of its own name
         self.asked, self.launched = [], []
+        self.speeds = {}  # by device, its rates as a share of RATES
 
     def install(self, library, *devices):
         path = self.vendors.parent / library
@@ -118,6 +124,13 @@ class _Child:
             least = min(findings[key].value, request.settings.get(key, findings[key].value))
             findings[key] = findings[key]._replace(value=least)
         return Result(findings, [Check("a kernel", "passed")] * probe.essential, {"taken": True})
+
+    def _diagnose(self, request):
+        if request.subject != "rates":
+            return Result(checks=[Check("a kernel", "passed")] * (request.subject == "data"))
+        speed = self._drivers.speeds.get(request.entry.id, 1)
+        rates = (item for name in request.settings["names"] for item in RATES[name].items())
+        return Result(samples={name: rate * speed for name, rate in rates})
 
     def _verify(self, request):
         """Timings are not tested, and a limit may be lower than the true one."""

@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "mischief.h"
@@ -19,9 +20,10 @@
 static struct rule {
     char where[16], which[256], what[4096];
 } rules[64];
-static int rule_count, log_file, corrupt_next_read;
+static int rule_count, log_file, corrupt_next_read, slowed;
 static long launches;
 static cl_device_id listed[16];
+static cl_mem stuck_buffer;
 static cl_icd_dispatch ours;
 static const cl_icd_dispatch *next;
 
@@ -67,6 +69,23 @@ static cl_int act(const char *place, const char *subject)
     return 0;
 }
 
+/* With "only 1 -", the rules for launches apply just to that device of the driver's list. */
+static int is_affected(cl_command_queue queue)
+{
+    cl_device_id device;
+    next->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+    EACH_RULE(rule, "only")
+        return listed[atoi(rule->which)] == device;
+    return 1;
+}
+
+static double seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + now.tv_nsec / 1e9;
+}
+
 static cl_int device_info(cl_device_id device, cl_device_info query, size_t room, void *value,
                           size_t *size)
 {
@@ -107,6 +126,14 @@ static cl_int profiling_info(cl_event event, cl_profiling_info query, size_t roo
             *(cl_ulong *)value -= atol(rule->what);
             return status;
         }
+    EACH_RULE(rule, "slow")
+        if (query == CL_PROFILING_COMMAND_END && slowed) {
+            cl_ulong start = 0, *end = value;
+            next->clGetEventProfilingInfo(event, query - 1, sizeof start, &start, NULL);
+            cl_int status = next->clGetEventProfilingInfo(event, query, room, value, size);
+            *end = start + (cl_ulong)((*end - start) * atof(rule->what));
+            return status;
+        }
     cl_int status = answer("event", query, room, value, size);
     return status <= 0 ? status : next->clGetEventProfilingInfo(event, query, room, value, size);
 }
@@ -116,7 +143,13 @@ static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint r
 {
     cl_int status = act("list", "");
     next->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 16, listed, NULL);
-    return status < 0 ? status : next->clGetDeviceIDs(platform, type, room, devices, count);
+    if (status >= 0)
+        status = next->clGetDeviceIDs(platform, type, room, devices, count);
+    /* "first 1 -" makes all devices after the first vanish. */
+    EACH_RULE(rule, "first")
+        if (count && *count > (cl_uint)atoi(rule->which))
+            *count = atoi(rule->which);
+    return status;
 }
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
@@ -128,7 +161,11 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
         *status = refusal;
         return NULL;
     }
-    return next->clCreateBuffer(context, flags, size, host, status);
+    cl_mem buffer = next->clCreateBuffer(context, flags, size, host, status);
+    EACH_RULE(rule, "stuck")
+        if (!stuck_buffer && buffer && size > strtoul(rule->which, NULL, 0))
+            next->clRetainMemObject(stuck_buffer = buffer);
+    return buffer;
 }
 
 static cl_program create_program(cl_context context, cl_uint count, const char **texts,
@@ -177,6 +214,9 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     EACH_RULE(rule, "above")
         if (size > strtoul(rule->which, NULL, 0))
             return atoi(rule->what);
+    if (!is_affected(queue))
+        return next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group,
+                                            wait_count, wait, event);
     cl_int status = act("launch", name);
     if (status)
         return status < 0 ? status : next->clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
@@ -186,8 +226,28 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         if (size >= strtoul(rule->which, NULL, 0))
             corrupt_next_read |= rate < 1 ? drand48() < rate : ++launches % (long)rate == 0;
     }
-    return next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group,
-                                        wait_count, wait, event);
+    /* "stuck 0x1000000 0x20" holds those bits at 1, at that byte of the first buffer to have it. */
+    EACH_RULE(rule, "stuck")
+        if (stuck_buffer) {
+            size_t at = strtoul(rule->which, NULL, 0);
+            cl_uint word;
+            next->clEnqueueReadBuffer(queue, stuck_buffer, CL_TRUE, at, 4, &word, 0, NULL, NULL);
+            word |= strtoul(rule->what, NULL, 0);
+            next->clEnqueueWriteBuffer(queue, stuck_buffer, CL_TRUE, at, 4, &word, 0, NULL, NULL);
+        }
+    double start = seconds();
+    status = next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group,
+                                          wait_count, wait, event);
+    /* "slow * 1.25" makes every launch take that many times as long, by either clock. */
+    slowed = 0;
+    EACH_RULE(rule, "slow") {
+        if (!(slowed = !strcmp(rule->which, "*") || !strcmp(rule->which, name)))
+            break;
+        next->clFinish(queue);
+        for (double end = start + (seconds() - start) * atof(rule->what); seconds() < end;)
+            ;
+    }
+    return status;
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,

@@ -19,7 +19,7 @@ class Guarded:
         self._buffer = bench.upload(self._framed(data))
         self.arguments: tuple[cl.Buffer, int] = self._buffer, guard // data.itemsize
         if sub_buffer:
-            self.arguments = self._buffer.get_sub_region(guard, data.nbytes), 0
+            self.arguments = bench.sub_buffer(self._buffer, guard, data.nbytes), 0
 
     def _framed(self, data: Array) -> Array:
         return np.concatenate([self._guard, data.ravel().view(np.uint8), self._guard])
@@ -29,8 +29,9 @@ class Guarded:
 
     def flaw(self, wanted: Array) -> str | None:
         """How the buffer differs from `wanted` between untouched guards."""
-        found = self._bench.read(self._buffer, np.uint8)
-        differs = found != self._framed(wanted)
+        framed = self._framed(wanted)
+        found = self._bench.read_result(self._buffer, framed)
+        differs = found != framed
         if not differs.any():
             return None
         inside = slice(len(self._guard), -len(self._guard))

@@ -16,8 +16,9 @@ LAUNCH_SECONDS = 0.01
 def first_kernel(bench: Bench) -> Check:
     count, out = 16, bench.output(16)
     bench.run(bench.kernel(BASIC, "spin_each"), (count,), (1,), out, SPIN_FACTOR, 3)
-    found = bench.read(out)
-    flaw = None if np.array_equal(found, spun(np.arange(count), 3)) else "it gave wrong data"
+    wanted = spun(np.arange(count), 3)
+    found = bench.read_result(out, wanted)
+    flaw = None if np.array_equal(found, wanted) else "it gave wrong data"
     if np.array_equal(found, poison(count, np.uint32)):
         flaw = "it reported success and wrote nothing"
     return verdict("a trivial kernel", flaw)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from clinfo_plus.profile.declaration import Plot, Probe
-from clinfo_plus.profile.kinds import SIZE, Field, records, size_of, timing, within
+from clinfo_plus.profile.kinds import SIZE, Field, less_is_better, records, size_of, timing, within
 
 KEYS = ("memory.caches", "memory.latency_ns")
 METHOD = "pointer chase"
@@ -44,7 +44,7 @@ PROBES = [
             ),
             Field(
                 KEYS[1],
-                timing(1.5),
+                less_is_better(timing(1.5)),
                 "The time for a load that misses every cache.",
                 "Keep enough loads in flight to cover it: this times the read rate, in bytes.",
                 "nanoseconds",

@@ -1,7 +1,7 @@
 """Whether fma on doubles is really fused."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import FLAG, Field
+from clinfo_plus.profile.kinds import FEATURE, Field
 
 KEY, METHOD = "math.fma_fused", "arithmetic"
 
@@ -15,7 +15,7 @@ PROBES = [
         fields=[
             Field(
                 KEY,
-                FLAG,
+                FEATURE,
                 "Whether fma on doubles rounds only once, as the specification requires.",
                 "If false, do not use fma to recover the error of a product.",
             )

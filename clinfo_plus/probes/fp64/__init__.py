@@ -1,7 +1,7 @@
 """Double precision."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import FLAG, Field, choice
+from clinfo_plus.profile.kinds import FEATURE, Field, choice
 
 KEYS = SUPPORTED, EXTENSION = "fp64.supported", "fp64.extension"
 EXTENSIONS = ("cl_khr_fp64", "cl_amd_fp64")  # in order of choice
@@ -16,7 +16,7 @@ PROBES = [
         fields=[
             Field(
                 SUPPORTED,
-                FLAG,
+                FEATURE,
                 "Whether double arithmetic ran and was right.",
                 "Use it to choose between a kernel's float and double forms.",
             ),

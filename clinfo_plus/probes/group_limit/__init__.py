@@ -1,7 +1,7 @@
 """The largest work-group that gives right answers."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import SIZE, Field
+from clinfo_plus.profile.kinds import SIZE, Field, more_is_better
 
 KEY, METHOD = "launch.max_group_size", "self-test"
 
@@ -17,7 +17,7 @@ PROBES = [
         fields=[
             Field(
                 KEY,
-                SIZE,
+                more_is_better(SIZE),
                 "The largest work-group that the self-test's kernels may use and that ran without "
                 "an error.",
                 "Launch no larger work-group. A kernel that needs many registers may have a lower "

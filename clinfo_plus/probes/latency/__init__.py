@@ -1,7 +1,7 @@
 """The least that a launch costs."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import Field, timing
+from clinfo_plus.profile.kinds import Field, less_is_better, timing
 
 KEY = "launch.latency_us"
 
@@ -15,7 +15,7 @@ PROBES = [
         fields=[
             Field(
                 KEY,
-                timing(2),
+                less_is_better(timing(2)),
                 "The usual time from queueing a trivial kernel until the host sees it end.",
                 "Give each launch that you wait for much more work than this.",
                 "microseconds",

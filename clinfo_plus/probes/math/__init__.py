@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import FLAG, NUMBER, RATIO, Field
+from clinfo_plus.profile.kinds import FEATURE, NUMBER, RATIO, Field, less_is_better
 
 FUNCTIONS = ("rsqrt", "sqrt", "recip", "divide", "sin", "cos", "exp", "log")
 METHOD = "comparison with doubles"
@@ -13,20 +13,20 @@ def fields(name: str) -> Iterator[Field]:
     form = {"recip": "1.0f / x", "divide": "x / y"}.get(name, name)
     yield Field(
         f"math.{name}.ulp",
-        NUMBER,
+        less_is_better(NUMBER),
         f"The worst error seen in {form} on floats.",
         "The evidence gives the range of arguments, and what denormals, zeros and infinities gave.",
         "ulp",
     )
     yield Field(
         f"math.{name}.conforms",
-        FLAG,
+        FEATURE,
         f"Whether {form} stayed within the specification's limit.",
         "If false, do not base an error bound on that limit.",
     )
     yield Field(
         f"math.{name}.native_ulp",
-        NUMBER,
+        less_is_better(NUMBER),
         f"The worst error seen in native_{name}.",
         "Use the native form if this error is acceptable. Near a zero of the function, the "
         "absolute error in the evidence says more.",

@@ -1,7 +1,7 @@
 """Launches whose last work-group is smaller than the others."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import FLAG, TEXT, Field
+from clinfo_plus.profile.kinds import FEATURE, TEXT, Field
 
 KEYS = ("launch.partial", "launch.partial_options")
 METHOD = "launch"
@@ -15,7 +15,7 @@ PROBES = [
         fields=[
             Field(
                 KEYS[0],
-                FLAG,
+                FEATURE,
                 "Whether a launch whose last work-group is smaller ran and was right. OpenCL calls "
                 "these non-uniform work-groups, and many good drivers lack them.",
                 "If false, round the global size up to whole work-groups and let the extra "

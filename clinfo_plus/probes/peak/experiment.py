@@ -51,9 +51,13 @@ def working(session: Session, name: str) -> list[Form]:
     def test(form: Form) -> None:
         form.open(session.bench)
         session.bench.enqueue(form.launch(form.group, 3))
-        form.check(form.group, 3)
+        try:
+            form.check(form.group, 3)
+        except faults.WrongOutputError as error:
+            wrong.append(error)
+            raise
 
-    right, flaws = [], []
+    right, flaws, wrong = [], [], list[faults.ProbeError]()
     for form in forms(session, name):
         if flaw := session.attempt(f"peak by {form.name}", functools.partial(test, form)):
             flaws.append(flaw)
@@ -61,6 +65,8 @@ def working(session: Session, name: str) -> list[Form]:
             return [form]
         else:
             right.append(form)
+    if wrong and not right:
+        raise wrong[0]
     if not right:
         raise faults.ProbeError(flaws[0] if flaws else "we can reach no such unit on this device")
     return right

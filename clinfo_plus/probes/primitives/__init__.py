@@ -1,7 +1,7 @@
 """The method that clinfo_plus.cl uses for each of its primitives."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import RATIO, TEXT, Field, choice
+from clinfo_plus.profile.kinds import RATIO, TEXT, Field, choice, more_is_better
 
 PORTABLE = "portable"
 # Each primitive's methods, in order of preference among those that are about as fast.
@@ -58,7 +58,7 @@ PROBES = [
         fields=[
             Field(
                 key(name, "speedup"),
-                RATIO,
+                more_is_better(RATIO),
                 f"The speed of clp_{name} with that method, over that with the portable one.",
                 "It is the gain in a loop that does nothing else. A real kernel gains less.",
                 "times",

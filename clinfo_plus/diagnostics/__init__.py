@@ -1,0 +1,1 @@
+"""What `check`, `burn` and `bug-report` run in the child process."""

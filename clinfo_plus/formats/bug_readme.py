@@ -1,0 +1,46 @@
+"""The page that opens a bug report."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from clinfo_plus.formats.text import printable
+from clinfo_plus.profile.kinds import spell
+
+_FILES = """\
+Each case has its kernel in kernel.cl, its build options and launches in case.json, and its data
+as raw bytes in input-*.bin and expected.bin. If it ran while this was written, actual.bin has what
+the device gave. report.json has all of the above and more. It includes the card's UUID."""
+
+
+def text(report: Mapping[str, Any], folders: Sequence[str]) -> str:
+    return "".join(f"{printable(line)}\n" for line in _lines(report, folders))
+
+
+def _lines(report: Mapping[str, Any], folders: Sequence[str]) -> Iterator[str]:
+    device = report["device"]
+    yield f"OpenCL fault report: {device['name']}"
+    yield f"Written by {report['written_by']} at {report['at']}."
+    yield from _section("What failed", report["failed_checks"] or ["Nothing."])
+    variables = [f"{name}={shlex.quote(value)}" for name, value in report["variables"].items()]
+    how = [
+        " ".join([*variables, "python3 reproduce.py"]),
+        "It needs only pyopencl, and exits 1 if a case fails, crashes or hangs.",
+    ]
+    yield from _section("To reproduce it", how)
+    cases = [
+        f"{folder}: kernel {case['kernel']}, options '{case['options'].strip()}', "
+        f"seed {case.get('seed', report['seed'])}"
+        for folder, case in zip(folders, report["cases"], strict=True)
+    ]
+    yield from _section("Cases", cases or ["None, because the device could not be opened."])
+    keys = "name", "vendor", "platform", "driver_version", "pci_address"
+    facts = {key: device[key] for key in keys} | {"driver": report["driver"]["path"]}
+    for title, values in {"Device": facts | report["sensors"], "System": report["system"]}.items():
+        known = {k.replace("_", " "): spell(v) for k, v in values.items() if v not in (None, [])}
+        yield from _section(title, [f"{name}: {value}" for name, value in known.items()])
+    yield from _section("Files", _FILES.splitlines())
+
+
+def _section(title: str, lines: Sequence[str]) -> Iterator[str]:
+    yield from ("", title, *(f"  {line}" for line in lines))
