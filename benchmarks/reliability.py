@@ -86,7 +86,7 @@ def bad_drivers(target: str, runs: int = 1) -> Iterator[Row]:
         beside = max(seconds(lambda: machine.probe("--force", expect=1)) for _ in range(runs))
         status = subject(machine)["status"]
         layer = machine.layer("launch * hang")
-        with machine.start("probe", preexec_fn=_heed_ctrl_c) as probe:
+        with machine.start("probe", preexec_fn=heed_ctrl_c) as probe:
             wait_until(lambda: layer.kernels)
             stopping = seconds(lambda: (probe.send_signal(signal.SIGINT), probe.wait()))
     yield (
@@ -96,7 +96,7 @@ def bad_drivers(target: str, runs: int = 1) -> Iterator[Row]:
     yield "Ctrl-C in a hung launch", f"{stopping:.2f} s"
 
 
-def _heed_ctrl_c() -> None:
+def heed_ctrl_c() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 

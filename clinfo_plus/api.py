@@ -1,26 +1,24 @@
 """The profile, for Python programs."""
 
-import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, SupportsIndex
 
-from clinfo_plus import topics
+from clinfo_plus import launch, launch_timing, topics
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile import document, layout, query
 from clinfo_plus.profile.model import Entry, Survey
 
-# Enough to fill any SIMD group several times, and few enough for kernels with many registers.
-_USUAL_GROUP = 256
-_DEEPEST_GROUP = 64  # NVIDIA's limit for the third side
 
-
-class LiveDevice(Protocol):
-    """A pyopencl.Device, which this module must not import."""
+class LiveObject(Protocol):
+    """A device, kernel or queue of pyopencl, which this module must not import."""
 
     @property
     def int_ptr(self) -> int: ...
+
+
+LiveDevice = LiveObject
 
 
 class Device(topics.Topics):
@@ -41,29 +39,45 @@ class Device(topics.Topics):
         """Where a measured value came from, or why there is none."""
         return document.evidence_of(query.finding(self._entry, key))
 
-    def launch_sizes(self, items: int | Sequence[int]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    def launch_sizes(
+        self, items: SupportsIndex | Iterable[SupportsIndex], *, kernel: LiveObject | None = None
+    ) -> launch.Sizes:
         """The global and local sizes for `items` in one to three dimensions, in whole groups.
 
         The global size is padded, so the kernel must let the work-items beyond `items` idle.
+        Given a pyopencl.Kernel, the group is within its limit, or is its reqd_work_group_size.
         """
-        counts = [*map(operator.index, items if isinstance(items, Sequence) else [items])]
-        if not 1 <= len(counts) <= 3 or min(counts) < 1:
-            raise ValueError(f"items should be one to three counts above 0, not {items!r}")
-        limit = self.launch.max_group_size or 1
-        multiple = self.simd.group_size or 1
-        size = min(limit, _USUAL_GROUP)
-        size = size // multiple * multiple or size
-        local = [size, 1, 1]
-        if len(counts) > 1 and (best := self.launch.best_shape) and best[0] * best[-1] <= limit:
-            local[:2] = best[0], best[-1]
-        # A group much wider than the work would mostly idle: spend its work-items on the next side.
-        while local[0] % (2 * multiple) == 0 and local[0] >= 2 * counts[0]:
-            local[:2] = local[0] // 2, local[1] * 2
-        while len(counts) > 1 and local[1] % 2 == 0 and local[1] >= 2 * counts[1]:
-            spare = len(counts) > 2 and local[2] < min(counts[2], _DEEPEST_GROUP)
-            local[1:] = local[1] // 2, local[2] * (2 if spare else 1)
-        sides = list(zip(counts, local, strict=False))
-        return tuple(-(-n // side) * side for n, side in sides), tuple(side for _, side in sides)
+        return launch.sizes(launch.counts_of(items), self._limits(kernel))
+
+    def time_launch_sizes(
+        self,
+        queue: LiveObject,
+        kernel: LiveObject,
+        items: SupportsIndex | Iterable[SupportsIndex],
+        candidates: Iterable[SupportsIndex | Iterable[SupportsIndex]] | None = None,
+    ) -> list[launch_timing.Timing]:
+        """Time a pyopencl.Kernel with several local sizes, and list them with the fastest first.
+
+        Set the kernel's arguments first. It runs many times, so it must be safe to repeat.
+        A size that the driver refuses is left out.
+        """
+        counts = launch.counts_of(items)
+        if candidates is None:
+            groups = [*launch_timing.candidates(counts, self._limits(kernel))]
+        else:
+            groups = [*map(launch.counts_of, candidates)]
+        if any(len(group) != len(counts) for group in groups):
+            raise ValueError("each candidate should have as many dimensions as items has")
+        return launch_timing.time_each(queue, kernel, counts, groups)
+
+    def _limits(self, kernel: LiveObject | None) -> launch.Limits:
+        limits = launch.limits_of(query.trusted(self._entry))
+        if kernel is None:
+            return limits
+        from clinfo_plus.live import kernel_limits
+
+        group, required = kernel_limits(kernel, self._entry)
+        return limits._replace(group=min(group, limits.group), required=required)
 
     def build_options(self, *, stable: bool = False) -> list[str]:
         """A -D option for each known value, as `clinfo-plus export options` gives them.

@@ -1,6 +1,8 @@
-"""Finding the entry for a pyopencl.Device. Only a caller who has one imports this."""
+"""Questions about a caller's pyopencl objects. Only a caller who has one imports this."""
 
 from typing import Any
+
+import pyopencl as cl
 
 from clinfo_plus.device import queries
 from clinfo_plus.errors import NotFoundError, StaleProfileError
@@ -41,3 +43,14 @@ def entry_for(survey: Survey, device: Any) -> Entry:
 def _alike(device: Any, live: Entry) -> bool:
     other = queries.describe(device, 0)
     return (other.name, other.uuid, other.pci_address) == (live.name, live.uuid, live.pci_address)
+
+
+def kernel_limits(kernel: Any, entry: Entry) -> tuple[int, list[int]]:
+    """The kernel's largest group on the entry's device, and its required group if it has one."""
+    devices = kernel.get_info(cl.kernel_info.CONTEXT).devices
+    if len(devices) > 1:
+        devices = [d for d in devices if queries.describe(d, 0).name == entry.name] or devices
+    info = cl.kernel_work_group_info
+    limit = min(kernel.get_work_group_info(info.WORK_GROUP_SIZE, device) for device in devices)
+    required = kernel.get_work_group_info(info.COMPILE_WORK_GROUP_SIZE, devices[0])
+    return max(limit, 1), list(required) if all(required) else []

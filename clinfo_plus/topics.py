@@ -243,6 +243,26 @@ class Reported(Topic):
     compiler: bool | None
     opencl_c_versions: list[str] | None
     extensions: list[str] | None
+    features: list[str] | None
+    device_version: str | None
+    platform_version: str | None
+    profile: str | None
+    clock_mhz: int | None
+    max_group_sides: list[int] | None
+    address_bits: int | None
+    little_endian: bool | None
+    error_correction: bool | None
+    alignment_bytes: int | None
+    local_bytes: int | None
+    constant_bytes: int | None
+    argument_bytes: int | None
+    cache_bytes: int | None
+    cache_line_bytes: int | None
+    float_vector_width: int | None
+    images: bool | None
+    max_image_2d: list[int] | None
+    max_image_3d: list[int] | None
+    timer_resolution_ns: int | None
 
 
 class Selftest(Topic):

@@ -82,12 +82,12 @@ def _show(report: Report) -> None:
 
 
 def _problems(report: Report) -> Iterator[str]:
-    if report.stale:
-        yield f"the profile is stale: {report.stale}; run `clinfo-plus probe`"
     for verdict in sorted(report.verdicts, key=lambda verdict: verdict.state == "slow"):
         if verdict.failing:
             yield f"{verdict.entry.id} is {verdict.state}: {verdict.failed_checks[0]}"
     yield from report.problems
+    if report.stale:
+        yield f"the profile is stale: {report.stale}; run `clinfo-plus probe`"
 
 
 def _summary(report: Report) -> str:

@@ -146,11 +146,33 @@ def limits(device: cl.Device) -> Limits:
 
 def describe(device: cl.Device, position: int) -> Entry:
     """The device's identity and the driver's figures. The parent gives it an id."""
-    platform = _number(device, _INFO.PLATFORM, "P")
-    platform_name = platform and api.query(
-        "clGetPlatformInfo", platform, name=cl.platform_info.NAME
+    return Entry(
+        id="",
+        name=_text(device, _INFO.NAME)[:_LONGEST_NAME] or "unnamed",
+        type=type_of(device),
+        vendor=_text(device, _INFO.VENDOR)[:_LONGEST_NAME],
+        platform=_platform_text(device, cl.platform_info.NAME),
+        driver_version=_text(device, _INFO.DRIVER_VERSION)[:_LONGEST_NAME],
+        pci_address=_pci_address(device),
+        uuid=_uuid(device),
+        position=position,
+        reported={key: value for key, value in _reported(device).items() if value is not None},
     )
-    reported = {
+
+
+def _platform_text(device: cl.Device, name: int) -> str:
+    platform = _number(device, _INFO.PLATFORM, "P")
+    answer = api.query("clGetPlatformInfo", platform, name=name) if platform else b""
+    return api.text(answer)[:_LONGEST_NAME]
+
+
+def _reported(device: cl.Device) -> dict[str, Any]:
+    def sides(*names: int) -> list[int] | None:
+        found = [side for name in names for side in _numbers(device, name, "N")]
+        return found if len(found) >= len(names) and all(found) else None
+
+    alignment = _number(device, _INFO.MEM_BASE_ADDR_ALIGN)
+    return {
         "vendor_id": _number(device, _INFO.VENDOR_ID),
         "compute_units": _number(device, _INFO.MAX_COMPUTE_UNITS),
         "global_bytes": _number(device, _INFO.GLOBAL_MEM_SIZE, "Q"),
@@ -160,19 +182,29 @@ def describe(device: cl.Device, position: int) -> Entry:
         "compiler": _flag(_number(device, _INFO.COMPILER_AVAILABLE)),
         "opencl_c_versions": _language_versions(device),
         "extensions": extensions(device),
+        "features": _features(device),
+        "device_version": _text(device, _INFO.VERSION)[:_LONGEST_NAME] or None,
+        "platform_version": _platform_text(device, cl.platform_info.VERSION) or None,
+        "profile": _text(device, _INFO.PROFILE)[:_LONGEST_NAME] or None,
+        "clock_mhz": _number(device, _INFO.MAX_CLOCK_FREQUENCY),
+        "max_group_sides": sides(_INFO.MAX_WORK_ITEM_SIZES),
+        "address_bits": _number(device, _INFO.ADDRESS_BITS),
+        "little_endian": _flag(_number(device, _INFO.ENDIAN_LITTLE)),
+        "error_correction": _flag(_number(device, _INFO.ERROR_CORRECTION_SUPPORT)),
+        "alignment_bytes": alignment and alignment // 8,
+        "local_bytes": _number(device, _INFO.LOCAL_MEM_SIZE, "Q"),
+        "constant_bytes": _number(device, _INFO.MAX_CONSTANT_BUFFER_SIZE, "Q"),
+        "argument_bytes": _number(device, _INFO.MAX_PARAMETER_SIZE, "N"),
+        "cache_bytes": _number(device, _INFO.GLOBAL_MEM_CACHE_SIZE, "Q"),
+        "cache_line_bytes": _number(device, _INFO.GLOBAL_MEM_CACHELINE_SIZE),
+        "float_vector_width": _number(device, _INFO.NATIVE_VECTOR_WIDTH_FLOAT),
+        "images": _flag(_number(device, _INFO.IMAGE_SUPPORT)),
+        "max_image_2d": sides(_INFO.IMAGE2D_MAX_WIDTH, _INFO.IMAGE2D_MAX_HEIGHT),
+        "max_image_3d": sides(
+            _INFO.IMAGE3D_MAX_WIDTH, _INFO.IMAGE3D_MAX_HEIGHT, _INFO.IMAGE3D_MAX_DEPTH
+        ),
+        "timer_resolution_ns": _number(device, _INFO.PROFILING_TIMER_RESOLUTION, "N"),
     }
-    return Entry(
-        id="",
-        name=_text(device, _INFO.NAME)[:_LONGEST_NAME] or "unnamed",
-        type=type_of(device),
-        vendor=_text(device, _INFO.VENDOR)[:_LONGEST_NAME],
-        platform=api.text(platform_name or b"")[:_LONGEST_NAME],
-        driver_version=_text(device, _INFO.DRIVER_VERSION)[:_LONGEST_NAME],
-        pci_address=_pci_address(device),
-        uuid=_uuid(device),
-        position=position,
-        reported={key: value for key, value in reported.items() if value is not None},
-    )
 
 
 def answers(device: cl.Device) -> bool:

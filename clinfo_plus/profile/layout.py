@@ -7,6 +7,7 @@ from clinfo_plus.profile.kinds import (
     LINK_RATE,
     RATE,
     SIZE,
+    SIZES,
     TEXT,
     TEXT_BY_NAME,
     TEXTS,
@@ -78,6 +79,8 @@ IDENTITY = (
 
 # What a driver keeps for itself varies a little.
 _MEMORY = more_is_better(COUNT)._replace(same=lambda a, b: abs(a - b) <= min(a / 50, 1 << 30))
+# Some drivers give a CPU's clock of the moment.
+_CLOCK = COUNT._replace(timed=True)
 
 REPORTED = (
     Field("vendor_id", COUNT, "The vendor's id, which for a PCI device is its PCI vendor."),
@@ -89,6 +92,26 @@ REPORTED = (
     Field("compiler", FLAG, "Whether the driver can compile kernels."),
     Field("opencl_c_versions", TEXTS, "The OpenCL C versions offered."),
     Field("extensions", TEXTS, "The extensions offered."),
+    Field("features", TEXTS, "The optional features of OpenCL C 3.0 that are offered."),
+    Field("device_version", TEXT, "The device's OpenCL version."),
+    Field("platform_version", TEXT, "The platform's OpenCL version."),
+    Field("profile", TEXT, "FULL_PROFILE or EMBEDDED_PROFILE."),
+    Field("clock_mhz", _CLOCK, "The highest clock rate.", unit="MHz"),
+    Field("max_group_sides", SIZES, "The largest group, in each dimension."),
+    Field("address_bits", COUNT, "The width of a global address."),
+    Field("little_endian", FLAG, "Whether the device is little-endian."),
+    Field("error_correction", FLAG, "Whether its memory has ECC."),
+    Field("alignment_bytes", COUNT, "The alignment of buffers and sub-buffers.", unit="bytes"),
+    Field("local_bytes", COUNT, "Local memory.", unit="bytes"),
+    Field("constant_bytes", COUNT, "The largest constant buffer.", unit="bytes"),
+    Field("argument_bytes", COUNT, "The most that a kernel's arguments may take.", unit="bytes"),
+    Field("cache_bytes", COUNT, "The cache of global memory.", unit="bytes"),
+    Field("cache_line_bytes", COUNT, "A line of that cache.", unit="bytes"),
+    Field("float_vector_width", COUNT, "The native width of a vector of floats."),
+    Field("images", FLAG, "Whether images are offered."),
+    Field("max_image_2d", SIZES, "The largest width and height of a 2-D image."),
+    Field("max_image_3d", SIZES, "The largest width, height and depth of a 3-D image."),
+    Field("timer_resolution_ns", COUNT, "The resolution of event timers.", unit="nanoseconds"),
 )
 
 SELFTEST = (

@@ -1,5 +1,6 @@
 """The first GPU of this machine. What is true of it is not known here, except for NVIDIA's."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -70,6 +71,13 @@ def test_the_header_is_right_with_and_without_the_options(host):
     options = "\n" + host.run("export", "options", "--stable", "--device", GPU).stdout
     said = subprocess.check_output(command, input=options, env=host.environment, text=True)
     assert said.count("right") == 2
+
+
+@pytest.mark.parametrize("command", ["check", "burn --for 3s --memory 1G"])
+def test_the_gpu_is_healthy(host, command):
+    said = host.run(*command.split(), "--json", "--device", first_gpu(host)["id"])
+    assert json.loads(said.stdout)["devices"][0]["state"] == "ok"
+    assert first_gpu(host)["health"]["by"] == command.split()[0]
 
 
 def test_the_daemon_writes_a_valid_profile_and_then_holds_no_gpu(machine):
