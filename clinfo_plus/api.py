@@ -85,7 +85,7 @@ class Device(topics.Topics):
         The `stable` ones leave out timings, so they do not defeat a kernel cache, and add any
         -cl-std that clinfo_plus.cl needs.
         """
-        from clinfo_plus.formats.builds import option_list
+        from clinfo_plus.profile.macros import option_list
 
         return option_list(self._entry, stable)
 

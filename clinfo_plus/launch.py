@@ -1,6 +1,6 @@
 """Choosing a group size, and padding a range to whole groups.
 
-include/clinfo_plus.h has the same rule. tests/data/launch-sizes.txt holds both to it.
+include/clinfo_plus.h has the same rule, and a test compares the two.
 """
 
 import math

@@ -18,14 +18,14 @@ void report(global uint4 *faults, uint buffer, uint word, uint bits)
             (uint4)(buffer, word, bits, ~(buffer ^ word ^ bits));
 }
 
-/* Each work-item takes `share` vectors of its group's block, counted from `first`. With `last`
-   above 0, they are counted down from there. `compared` has the bits that must match. */
-kernel void march(global uint4 *cells, uint buffer, uint first, uint last, uint share,
-                  uint old_factor, uint old_key, uint compared, uint factor, uint key,
-                  global uint4 *faults)
+/* Each work-item takes SHARE vectors of its group's block, counted from `first`. With `last` above
+   0, they are counted down from there. `compared` has the bits that must match. SHARE is a constant
+   because NVIDIA's code for a loop of unknown length runs at a third of the speed. */
+kernel void march(global uint4 *cells, uint buffer, uint first, uint last, uint old_factor,
+                  uint old_key, uint compared, uint factor, uint key, global uint4 *faults)
 {
-    uint step = first + get_group_id(0) * get_local_size(0) * share + get_local_id(0);
-    for (uint k = 0; k < share; k++, step += get_local_size(0)) {
+    uint step = first + get_group_id(0) * get_local_size(0) * SHARE + get_local_id(0);
+    for (uint k = 0; k < SHARE; k++, step += get_local_size(0)) {
         uint at = last ? last - step : step;
         uint4 wrong = (cells[at] ^ pattern(at, old_factor, old_key)) & compared;
         cells[at] = pattern(at, factor, key);

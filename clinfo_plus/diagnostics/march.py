@@ -22,7 +22,7 @@ from clinfo_plus.device.session import Session
 from clinfo_plus.profile.model import Check
 
 SLOTS = 1024
-PROGRAM = Path(__file__).with_suffix(".cl"), f"-DSLOTS={SLOTS}"
+SOURCE = Path(__file__).with_suffix(".cl")
 VECTOR, GRAIN, MOST_BYTES = 16, 1 << 20, 1 << 30  # a buffer is a whole number of grains
 LAUNCH_SECONDS = 0.004
 ONES = 0xFFFFFFFF
@@ -55,10 +55,9 @@ class Span(NamedTuple):
 class Memory:
     def __init__(self, session: Session) -> None:
         self._session, self._bench = session, session.bench
-        self._kernel = self._bench.kernel(PROGRAM[0], "march", PROGRAM[1])
-        self._group, self._share = 1, 1024
-        if suits_groups(session):
-            self._group, self._share = self._bench.group_for(self._kernel, 256), 1
+        group, self._share = (256, 1) if suits_groups(session) else (1, 1024)
+        self._kernel = self._bench.kernel(SOURCE, "march", f"-DSLOTS={SLOTS} -DSHARE={self._share}")
+        self._group = self._bench.group_for(self._kernel, group)
         self._clean = np.zeros(4 * SLOTS, np.uint32)
         self.log = self._bench.upload(self._clean)
         self.buffers: list[cl.Buffer] = []
@@ -116,7 +115,7 @@ class Memory:
         order = (0, first + length - 1) if down else (first, 0)
         before = (old.factor, old.key_in(index), ONES) if old else (0, 0, 0)
         after = new.factor, new.key_in(index)
-        arguments = self.buffers[index], index, *order, self._share, *before, *after, self.log
+        arguments = self.buffers[index], index, *order, *before, *after, self.log
         return Launch(self._kernel, (length // self._share,), (self._group,), arguments)
 
     def rewrite(self) -> list[Launch]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clinfo_plus.host import libraries
-from clinfo_plus.profile import files
 
 VENDORS = "/etc/OpenCL/vendors"
 # Where the loaders of openSUSE and NixOS look.
@@ -49,8 +48,8 @@ def registries(environment: Mapping[str, str]) -> list[str]:
     return list(dict.fromkeys(map(os.path.abspath, places)))
 
 
-def registry_digest(registry: str) -> str:
-    return files.digest([(icd.name, _content(icd)) for icd in _icd_files(registry)])
+def registry_contents(registry: str) -> dict[Path, bytes | None]:
+    return {icd: _content(icd) for icd in _icd_files(registry)}
 
 
 def discover(environment: Mapping[str, str]) -> list[Registration]:

@@ -10,13 +10,22 @@ from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
 
 
 def machine(registries: Iterable[str]) -> Machine:
+    contents = {registry: discovery.registry_contents(registry) for registry in registries}
     return Machine(
         host=os.uname().nodename,
         # The machine id is confidential, and profiles get passed around.
         identity=digest("clinfo-plus", hardware.read_line("/etc/machine-id")),
         processor=hardware.processor(),
         hardware=hardware.accelerators(),
-        registries={registry: discovery.registry_digest(registry) for registry in registries},
+        registries={
+            registry: digest([(icd.name, content) for icd, content in icds.items()])
+            for registry, icds in contents.items()
+        },
+        icd_files={
+            str(icd): "(unreadable)" if content is None else content.decode("latin-1")
+            for icds in contents.values()
+            for icd, content in icds.items()
+        },
     )
 
 
@@ -68,7 +77,10 @@ def device(entry: Entry, driver: Driver, here: Machine) -> str:
 
 
 def staleness(survey: Survey) -> str | None:
-    """Why the profile no longer fits this machine, judged only by what it recorded."""
+    """Why the profile no longer fits this machine, judged only by what it recorded.
+
+    include/clinfo_plus.h makes the same judgement.
+    """
     then = survey.machine
     if then.host is None:
         return "it does not say which machine it describes"

@@ -38,7 +38,7 @@ def from_survey(survey: Survey) -> Document:
         **_write(survey, layout.HEAD),
         "devices": [from_entry(entry) for entry in survey.devices],
         "drivers": [_write(d, layout.DRIVER, only_if_set=["crashed"]) for d in survey.drivers],
-        "machine": _write(survey.machine, layout.MACHINE, only_if_set=["narrowed_by"]),
+        "machine": _write(survey.machine, layout.MACHINE, only_if_set=["icd_files", "narrowed_by"]),
     }
 
 

@@ -39,6 +39,7 @@ MACHINE = (
     Field("processor", TEXT, "The CPU's model and count."),
     Field("hardware", TEXT_BY_NAME, "GPUs and accelerators by address, with their kernel drivers."),
     Field("registries", TEXT_BY_NAME, "Each place searched for drivers, with a digest of it."),
+    Field("icd_files", TEXT_BY_NAME, "Each .icd file there, with its content as Latin-1."),
     Field("narrowed_by", TEXT, "What may have hidden a GPU from the probe, if it found none."),
 )
 

@@ -32,9 +32,13 @@ def bar_on(entry: Entry, probe: str) -> str | None:
     return next((barred[step] for step in steps if step in barred), None)
 
 
+def is_old(survey: Survey) -> bool:
+    return survey.generated_by in _RELEASES
+
+
 def false_widths(survey: Survey) -> Iterator[Entry]:
     """Under Mesa's GPU compilers, those releases measured a SIMD width of 1."""
-    for entry in survey.devices if survey.generated_by in _RELEASES else ():
+    for entry in survey.devices if is_old(survey) else ():
         width = entry.finding("simd.group_size")
         denied = entry.type != "cpu" or width.details.get("divergence") not in (None, 1, "unclear")
         if width.value == 1 and width.source == "measured" and denied:

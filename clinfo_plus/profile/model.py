@@ -206,6 +206,7 @@ class Machine(NamedTuple):
     hardware: Mapping[str, str] = EMPTY
     registries: Mapping[str, str] = EMPTY
     narrowed_by: str | None = None
+    icd_files: Mapping[str, str] = EMPTY
 
 
 class Survey(NamedTuple):

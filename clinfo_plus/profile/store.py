@@ -13,10 +13,11 @@ from clinfo_plus.profile import document, files, seal
 from clinfo_plus.profile.model import Survey
 
 HISTORY = 10
-COPY, SAMPLES, LOCK = ".json", ".samples.json", ".lock"
+COPY, FLAT, SAMPLES, LOCK = ".json", ".flat", ".samples.json", ".lock"
 # How each companion that we write begins.
 SIGNATURES = {
     COPY: b'{"schema": 1, "generated_by": "clinfo-plus',
+    FLAT: b"clinfo-plus.flat=",
     SAMPLES: b'{"clinfo-plus samples": ',
 }
 
@@ -96,20 +97,37 @@ class Store:
 
     def write(self, survey: Survey, samples: Samples | None, *, archive: bool = True) -> list[Path]:
         """Replace the profile. The result lists the companions whose names other files have."""
-        from clinfo_plus.profile import ownership, yaml_writer
+        from clinfo_plus.profile import flat, legacy, ownership, yaml_writer
 
         data = document.from_survey(survey)
-        contents = {COPY: json.dumps(data, allow_nan=False).encode() + b"\n"}
+        copy = json.dumps(data, allow_nan=False).encode() + b"\n"
+        # C programs have no other source, so theirs is written first.
+        contents = {} if legacy.is_old(survey) else {FLAT: flat.sections(survey)}
+        contents[COPY] = copy
         if samples is not None:
             contents[SAMPLES] = json.dumps({"clinfo-plus samples": samples}).encode()
         taken = [suffix for suffix in contents if not ownership.may_replace(self, suffix)]
         if archive:
             self._archive()
-        files.write(self.path, seal.apply(yaml_writer.dump(data), contents[COPY]))
+        files.write(self.path, profile := seal.apply(yaml_writer.dump(data), copy))
+        if FLAT in contents:
+            contents[FLAT] = flat.sealed(contents[FLAT], profile, self.path.stat().st_mtime_ns)
         for suffix, content in contents.items():
             if suffix not in taken:
                 files.write(self.beside(suffix), content)
         return [*map(self.beside, taken)]
+
+    def is_whole(self) -> bool:
+        """Whether the last read found the profile as we wrote it, with the companions it needs."""
+        from clinfo_plus.profile import flat, ownership
+
+        matches = {
+            COPY: self.copy_matches,
+            FLAT: self.intact and flat.belongs_to(self.companion(FLAT), files.read(self.path)),
+        }
+        return self.intact and all(
+            match or not ownership.may_replace(self, suffix) for suffix, match in matches.items()
+        )
 
     def history(self) -> list[Path]:
         """Earlier profiles, oldest first."""

@@ -41,7 +41,9 @@ def take(
     if due := [each for each in known if each.driver.path and (must_ask(each) or not each.current)]:
         answers = ask(due)
         # Loading NVIDIA's driver can load its kernel module and make its device nodes.
-        here = fingerprint.machine(())._replace(registries=here.registries)
+        here = fingerprint.machine(())._replace(
+            registries=here.registries, icd_files=here.icd_files
+        )
         for answer in answers:
             library = answer.driver.library
             driver = answer.driver._replace(view=fingerprint.view(library, environment, here))
@@ -51,8 +53,10 @@ def take(
         unseen = list(visibility.hidden_drivers(old, seen, registries))
         listings |= {each.driver.library: each for each in unseen}
         places = [place for place in old.machine.registries if unseen and place not in registries]
+        more = fingerprint.machine(places)
         here = here._replace(
-            registries={**here.registries, **fingerprint.machine(places).registries}
+            registries={**here.registries, **more.registries},
+            icd_files={**here.icd_files, **more.icd_files},
         )
 
     hidden = [entry for each in listings.values() for entry in each.hidden if keeps_hidden]

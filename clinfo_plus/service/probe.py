@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from clinfo_plus.errors import NoProfileError
 from clinfo_plus.host import fingerprint
 from clinfo_plus.host.config import Config
-from clinfo_plus.profile import catalog, document, files, ownership, query
+from clinfo_plus.profile import catalog, document, files, query
 from clinfo_plus.profile.model import BASELINE, Entry, Health, Survey, now
-from clinfo_plus.profile.store import COPY, DamagedProfileError, Store
+from clinfo_plus.profile.store import DamagedProfileError, Store
 from clinfo_plus.service import inventory, listing, problems, records, visibility, writing
 from clinfo_plus.service.health import baseline, verdicts
 from clinfo_plus.service.journal import Journal
@@ -227,8 +227,7 @@ class _Run:
             drivers=tuple(found.driver for found in self._inventory.listings.values()),
             devices=tuple(devices),
         )
-        whole = self._store.copy_matches or not ownership.may_replace(self._store, COPY)
-        if (self._written or (self._store.intact and whole)) and _same(survey, self._saved):
+        if (self._written or self._store.is_whole()) and _same(survey, self._saved):
             return
         stored = self._store.read_samples()
         samples = {

@@ -36,3 +36,11 @@ def test_an_installed_copy_probes(pocl, tmp_path, route):
     assert pocl.probe("--only", "simd_width")["status"] == "valid"
     assert pocl.run("get", "simd.group_size").stdout == "1\n"
     assert len([*target.rglob("*.cl")]) == len([*(ROOT / "clinfo_plus").rglob("*.cl")])
+
+    include = pocl.run("include-dir").stdout.strip()
+    assert include.startswith(str(target))
+    compiler = ["cc", "-std=c99"] if route == "wheel" else ["c++", "-xc++"]
+    strict = "-Wall", "-Wextra", "-Werror"
+    run(*compiler, *strict, "-I", include, ROOT / "examples/c/square.c", "-lOpenCL")
+    said = subprocess.check_output([source / "a.out"], env=pocl.environment, text=True)
+    assert said.startswith("pocl-cpu: SIMD width 1,")

@@ -106,11 +106,26 @@ def test_each_compiler_reads_the_header_and_the_options(quick_profiles, runtime)
     assert said == [f"{AWKWARD}\0{chr(runtime.width)}"] * 2
 
 
-def test_the_c_example(quick_profiles):
-    machine = quick_profiles(runtimes.RUSTICL)
-    source = EXAMPLES / "c/read_profile.c"
-    output(machine, "cc", "-Wall", "-Wextra", "-Werror", source, "-lyaml", "-lOpenCL")
-    assert output(machine, "./a.out", machine.path).endswith("built for a width of 8\n")
+TUNE = """
+context = cl.Context(devices[:1])
+queue, device = cl.CommandQueue(context), clinfo_plus.load().device(devices[0])
+source = "kernel void mark(global int *p) { if (get_global_id(0) < 9973) p[get_global_id(0)] = 7; }"
+kernel, found = cl.Kernel(cl.Program(context, source).build(), "mark"), np.zeros(9973, np.int32)
+out = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=found)
+kernel.set_args(out)
+usual = device.time_launch_sizes(queue, kernel, 9973)
+given = device.time_launch_sizes(queue, kernel, 9973, [32, 1 << 20, (16,)])
+cl.enqueue_copy(queue, found, out)
+"""
+
+
+def test_group_sizes_are_timed_on_the_callers_kernel(probed_pocl):
+    asked = "[usual, given, device.launch_sizes(9973, kernel=kernel), int(found.sum())]"
+    usual, given, rule, total = evaluate(probed_pocl, asked, TUNE)
+    assert rule in [timing[:2] for timing in usual] and len(usual) > 3
+    assert [timing[2] for timing in usual] == sorted(timing[2] for timing in usual)
+    assert sorted(timing[:2] for timing in given) == [[[9984], [16]], [[9984], [32]]]
+    assert total == 7 * 9973
 
 
 def test_the_cmake_example(quick_profiles):

@@ -20,6 +20,7 @@ ProctrackType=proctrack/linuxproc
 NodeName={host} NodeAddr=127.0.0.1 CPUs=1
 PartitionName=all Nodes=ALL Default=YES
 """
+PACKAGES = "pocl-opencl-icd slurmd slurmctld iproute2"
 LAYER = """
 environment:
   OPENCL_LAYERS: /srv/liblayer.so
@@ -36,17 +37,20 @@ def test_slurm_drains_a_node_whose_device_fails(debian):
     shutil.copy(compiled("layer.c", "layer"), system.root / "srv")
     (rules := system.root / "srv/rules").touch()
     with system.booted():
-        system.run(f"apt-get -qq update; {INSTALL} /srv/*.deb pocl-opencl-icd slurmd slurmctld")
+        system.run(f"apt-get -qq update; {INSTALL} /srv/*.deb {PACKAGES}")
     (system.root / CONFIG[1:]).write_text(LAYER)
     (system.root / "var/lib/clinfo-plus/profile.yaml").unlink(missing_ok=True)
+    (system.root / "etc/hostname").write_text("node\n")
     settings = system.root / "etc/slurm/slurm.conf"
     settings.write_text(CLUSTER.format(host="node") + lines)
 
     def node():
         return system.run("sinfo --noheader --format '%T %E'", expect=None)
 
-    with system.booted("--private-network", "--hostname=node"):
+    with system.booted("--private-network"):
         await_devices(system, "pocl-cpu")
+        # Slurm resolves no address on a host that has only 127.0.0.1.
+        system.run("ip address add 127.0.0.2/8 dev lo; systemctl restart slurmctld slurmd")
         wait_until(lambda: node().startswith("idle"))
         system.run("systemctl restart slurmd")
         wait_until(lambda: "state: ok" in system.read("/var/lib/clinfo-plus/profile.yaml"))

@@ -5,6 +5,7 @@ import pickle
 import random
 import typing
 
+import numpy as np
 import pytest
 
 import clinfo_plus
@@ -77,3 +78,26 @@ def test_launch_sizes_cover_the_work_within_the_limit(edit_gpu, width, limit):
         for count, whole, side in zip(items, padded, group, strict=True):
             assert whole % side == 0
             assert count <= whole < count + side
+
+
+def test_launch_sizes_take_numpys_counts_but_not_its_data(recorded):
+    gpu = clinfo_plus.load().device()
+    assert gpu.launch_sizes(np.array([60, 1001])) == ((64, 1004), (64, 4))
+    assert gpu.launch_sizes(np.int64(5)) == gpu.launch_sizes(np.array(5)) == ((32,), (32,))
+    for data in (np.ones((2, 2), int), np.ones(1000)):
+        with pytest.raises(ValueError, match="give its shape"):
+            gpu.launch_sizes(data)
+
+
+@pytest.mark.parametrize("limit", [4096, 256, 32, 3])
+def test_a_cpus_range_is_padded_by_a_quarter_at_most(edit_gpu, limit):
+    edit_gpu(lambda gpu: gpu.update(type="cpu"))
+    edit_gpu(lambda gpu: gpu["launch"].update(max_group_size=limit))
+    cpu, chance = clinfo_plus.load().device(), random.Random(1)
+    assert cpu.launch_sizes((258, 258))[0][0] <= 274
+    for _ in range(500):
+        items = [chance.randint(1, 10 ** chance.randint(1, 5)) for _ in range(chance.randint(1, 3))]
+        padded, group = cpu.launch_sizes(items)
+        assert math.prod(items) <= math.prod(padded) <= 1.25 * math.prod(items)
+        assert math.prod(group) <= limit
+        assert len(group) > 1 or group[0].bit_count() == 1

@@ -17,7 +17,7 @@ DOUBLES = "-DUSE_cl_khr_fp64"
 WITH_OPTIONS = [
     ("fp64 fma", DOUBLES),
     ("peak arrays", "-DT=float -DV=float -DPERIOD=65521"),
-    ("march", "-DSLOTS=1024"),
+    ("march", "-DSLOTS=1024 -DSHARE=1"),
     ("half", "-DWIDTH=2"),
     ("atomics fp16", "-DINT32"),
     ("fp16", "-DARITHMETIC"),

@@ -1,0 +1,320 @@
+"""One set of cases for clinfo_plus.h and the Python API, on real drivers."""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import clinfo_plus
+from clinfo_plus.host import fingerprint, hardware, libraries
+from clinfo_plus.profile import catalog
+from clinfo_plus.profile.model import Finding
+from clinfo_plus.profile.store import Store
+from tests.support import fixtures, runtimes
+from tests.support.fixtures import AS_GPU, answer
+from tests.support.names import AWKWARD
+
+STRICT = "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I", clinfo_plus.include_dir()
+H200 = Store(runtimes.DATA / "profile-1.yaml").read().devices[1]
+SOURCE = """
+kernel void free_size(global int *out) { *out = 1; }
+kernel __attribute__((reqd_work_group_size(8, 2, 1))) void fixed(global int *out) { *out = 1; }
+"""
+# Tests that share a process also share the reader, which is then built once.
+pytestmark = pytest.mark.xdist_group("c_reader")
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    program = tmp_path_factory.mktemp("reader") / "reader"
+    source = runtimes.ROOT / "tests/support/reader.c"
+    subprocess.run(["cc", "-std=c99", *STRICT, source, "-lOpenCL", "-o", program], check=True)
+    return program
+
+
+class Scene:
+    """A machine with a PCI bus of its own, whose user has a current profile of PoCL."""
+
+    def __init__(self, machine, reader):
+        self.machine, self.reader, self.root = machine, reader, machine.directory
+        self.own = self.root / ".local/state/clinfo-plus" / os.uname().nodename / "profile.yaml"
+        self.system, self.library = self.root / "var/profile.yaml", self.root / "libdriver.so"
+        self.card = self.root / "sys/bus/pci/devices/0000:19:00.0"
+        self.environment = machine.environment
+        del self.environment["CLINFO_PLUS_PROFILE"]
+        for name, text in {"class": "0x030200", "vendor": "0x10de", "device": "0x2335"}.items():
+            self.put(self.card / name, f"{text}\n")
+        (self.card / "driver").symlink_to("../../drivers/nvidia")
+        self.put("sys/module/nvidia/version", "580.1\n")
+        self.put("sys/devices/system/cpu/present", "0-7\n")
+        self.render_node("renderD128", self.card)
+        self.render_node("renderD129", self.root / "sys/devices/fb000000.gpu")
+        self.put("icds/a=b%41.icd", "libdriver.so\r\n\0\xe9")
+        self.put("single.icd", "libsingle.so\n")
+        self.put(self.library, "code")
+        probed = Store(machine.path).read()
+        files = libraries.stamps([str(self.library), "libabsent.so.1", "libm.so.6"])
+        self.survey = probed._replace(
+            machine=fingerprint.machine(f"{self.root}/{n}" for n in ("icds", "single.icd", "none")),
+            drivers=(probed.drivers[0]._replace(files=files),),
+        )
+        self.write(self.own)
+
+    def put(self, path, text):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(text)
+
+    def render_node(self, name, device):
+        device.mkdir(parents=True, exist_ok=True)
+        (self.root / "sys/class/drm" / name).mkdir(parents=True)
+        (self.root / "sys/class/drm" / name / "device").symlink_to(device)
+
+    def write(self, path, *entries, **machine):
+        """Each of `entries` is the changes that make one device out of PoCL's."""
+        devices = [self.survey.devices[0]._replace(**changes) for changes in entries or [{}]]
+        survey = self.survey._replace(
+            devices=tuple(devices), machine=self.survey.machine._replace(**machine)
+        )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Store(path).write(survey, {})
+
+    def name(self, path):
+        self.environment["CLINFO_PLUS_PROFILE"] = str(path)
+
+    def say(self, *command, ranges=""):
+        options = {"env": {**self.environment, "TEST_SOURCE": SOURCE}, "cwd": self.root}
+        return subprocess.check_output(command, input=ranges.encode(), **options).splitlines()
+
+    def agreed(self, *keys, ranges=""):
+        in_c = self.say(self.reader, *keys, ranges=ranges)
+        assert in_c == self.say(sys.executable, "-m", "tests.support.reader", *keys, ranges=ranges)
+        return [line.decode() for line in in_c]
+
+
+@pytest.fixture
+def scene(probed_pocl, reader, monkeypatch):
+    monkeypatch.setattr(hardware, "SYS", str(probed_pocl.directory / "sys"))
+    return Scene(probed_pocl, reader)
+
+
+def gains_a_library(s):
+    s.survey.drivers[0].files["libm.so.6"] = "absent"
+    s.write(s.own)
+
+
+def named_through_a_link(s):
+    s.write(s.root / "other/copy.yml", {"id": "named"}, host="elsewhere")
+    (s.root / "link").symlink_to("other/copy.yml")
+    s.name(s.root / "link")
+
+
+def copied(s):
+    shutil.copytree(s.own.parent, s.root / "copy", copy_function=shutil.copyfile)
+    s.name("~/copy/profile.yaml")
+
+
+def in_another_state_home(s):
+    s.write(s.root / "xdg" / s.own.relative_to(s.root / ".local/state"), {"id": "xdg"})
+    s.environment["XDG_STATE_HOME"] = str(s.root / "xdg")
+
+
+def beside_the_system(*entries, **own):
+    return lambda s: (s.write(s.own, **own), s.write(s.system, {"id": "system"}, *entries))
+
+
+def twins(count):
+    def arrange(s):
+        s.write(s.own, {"id": "second", "position": 1}, {"id": "first"})
+        s.environment["POCL_DEVICES"] = " ".join(["pthread"] * count)
+
+    return arrange
+
+
+def answering(*rules, **identity):
+    """The device that answers so is the second of two in the profile."""
+    return lambda s: (s.machine.layer(*rules), s.write(s.own, {}, {"id": "found", **identity}))
+
+
+def offering(extension, *answers, **identity):
+    rules = (answer("device", *each) for each in ((fixtures.EXTENSIONS, extension), *answers))
+    return answering(*rules, **identity)
+
+
+def changed(**changes):
+    return lambda s: s.write(s.own, changes)
+
+
+GPU, NV, AT = {"id": "gpu", "type": "gpu"}, "cl_nv_device_attribute_query", "0000:19:00.0"
+CASES = {
+    "nothing changed": (lambda s: None, "pocl-cpu"),
+    "no profile": (lambda s: shutil.rmtree(s.own.parent), "no profile"),
+    "another host": (lambda s: s.write(s.own, host="elsewhere"), "stale"),
+    "a cloned image": (lambda s: s.write(s.own, identity="0" * 16), "stale"),
+    "more cores": (lambda s: s.put("sys/devices/system/cpu/present", "0-15"), "stale"),
+    "a card is gone": (lambda s: shutil.rmtree(s.root / "sys/class/drm/renderD129"), "stale"),
+    "a new card": (lambda s: s.put(s.card.with_name("0000:20:00.0") / "class", "0x12"), "stale"),
+    "a new disk": (lambda s: s.put(s.card.with_name("0000:20:00.0") / "class", "0x01"), "pocl-cpu"),
+    "a new kernel driver": (lambda s: s.put("sys/module/nvidia/version", "590.1"), "stale"),
+    "an unbound card": (lambda s: (s.card / "driver").unlink(), "stale"),
+    "a new .icd file": (lambda s: s.put("none/new.icd", "libnew.so"), "stale"),
+    "an edited .icd file": (lambda s: s.put("single.icd", "libsingle.so"), "stale"),
+    "a removed .icd file": (lambda s: shutil.rmtree(s.root / "icds"), "stale"),
+    "a file that is no .icd": (lambda s: s.put("icds/old.icd.bak", "libold.so"), "pocl-cpu"),
+    "a replaced library": (lambda s: os.utime(s.library, ns=(1, 1)), "stale"),
+    "a removed library": (lambda s: s.library.unlink(), "stale"),
+    "a library that was missing": (gains_a_library, "stale"),
+    "a named profile of another host": (named_through_a_link, "named"),
+    "a named profile of an older driver": (lambda s: (s.name(s.own), s.library.unlink()), "stale"),
+    "a copied profile": (copied, "pocl-cpu"),
+    "another state home": (in_another_state_home, "xdg"),
+    "the user's comes first": (beside_the_system(GPU), "pocl-cpu"),
+    "the user's is stale": (beside_the_system(host="elsewhere"), "system"),
+    "the user's saw no GPU": (beside_the_system(GPU, narrowed_by="a job"), "system"),
+    "neither saw a GPU": (beside_the_system(narrowed_by="a job"), "pocl-cpu"),
+    "an invalid device": (changed(status="invalid"), "not valid"),
+    "a stale entry": (changed(probe=H200.probe._replace(stale=True)), "stale"),
+    "a renamed device with a new driver": (changed(name="old", driver_version="0.1"), "stale"),
+    "a namesake under another driver": (changed(platform="Clover"), "not found"),
+    "twins": (twins(2), "first|second"),
+    "one of two twins in view": (twins(1), "not found"),
+    "a PCI address": (answering(*fixtures.at_address(0x19), pci_address=AT), "found"),
+    "another PCI address": (answering(*fixtures.at_address(0x20), pci_address=AT), "not found"),
+    "NVIDIA's address": (
+        offering(NV, (0x4008, 2), (0x4009, 9), (0x400A, 1), pci_address="0001:02:01.1"),
+        "found",
+    ),
+    "a UUID": (
+        offering(
+            "cl_khr_device_uuid",
+            (0x106A, bytes(range(16))),
+            uuid="00010203-0405-0607-0809-0a0b0c0d0e0f",
+        ),
+        "found",
+    ),
+    "AMD's address": (
+        offering(
+            "cl_amd_device_attribute_query",
+            (0x4037, b"\1" + bytes(20) + b"\x19\0\0"),
+            pci_address=AT,
+        ),
+        "found",
+    ),
+    "an awkward name": (
+        answering(answer("device", fixtures.NAME, f" {AWKWARD} "), name=AWKWARD),
+        "found",
+    ),
+    "a long name that is not UTF-8": (
+        answering(answer("device", fixtures.NAME, b"\xae" + b"x" * 300), name="\ufffd" + "x" * 255),
+        "found",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_both_find_the_same_device_or_refuse_alike(scene, case):
+    arrange, verdict = CASES[case]
+    arrange(scene)
+    assert "|".join(scene.agreed()) == verdict
+
+
+def test_both_give_the_same_values_in_a_locale_with_a_decimal_comma(scene):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", scene.root / "de"], check=True)
+    scene.environment.update(LOCPATH=str(scene.root), LC_ALL="de", PYTHONUTF8="1")
+    odd = {"memory.read_gbps": 1.25e-07, "memory.upload_gbps": 1.5e18, "launch.latency_us": 7.1}
+    findings = {**H200.findings, **{key: Finding(n, "measured") for key, n in odd.items()}}
+    scene.write(scene.own, {"findings": findings, "vendor": AWKWARD})
+    said = scene.agreed(*catalog.KEYS, "no.such_key")
+    assert "-DCLINFO_PLUS_SIMD_GROUP_SIZE=32 " in said[1]
+    assert "simd.group_size 32 4629700416936869888 32" in said
+    assert "fp64.supported 1 4607182418800017408 true" in said
+
+
+@pytest.mark.parametrize(
+    ("kind", "width", "limit", "shape"),
+    [
+        ("cpu", 1, 4096, None),
+        ("cpu", 8, 12, [4, 3]),
+        ("gpu", 32, 256, [256, 1]),
+        ("gpu", 64, 1024, [64, 4]),
+        ("gpu", None, 100, None),
+    ],
+)
+def test_both_give_the_same_launch_sizes(scene, kind, width, limit, shape):
+    values = {"simd.group_size": width, "launch.max_group_size": limit, "launch.best_shape": shape}
+    findings = {key: Finding(value, "measured") for key, value in values.items()}
+    reported = {"compute_units": 12, **({"max_group_sides": [1024, 128, 4]} if shape else {})}
+    scene.write(scene.own, {"type": kind, "findings": findings, "reported": reported})
+    small_kernels = answer("kernel", fixtures.KERNEL_MAX_GROUP, 48, "N")
+    scene.machine.layer(small_kernels, *[AS_GPU] * (kind == "gpu"))
+    chance = random.Random(1)
+    ranges = ["fixed 100 7", "fixed 100", "- 0"] + [
+        " ".join([name, *(str(chance.randint(1, 10 ** chance.randint(1, 6))) for _ in range(n))])
+        for name in ["-"] * 150 + ["free_size"] * 50
+        for n in (1, 2, 3)
+    ]
+    said = scene.agreed(ranges="\n".join(ranges))
+    assert said[1:4] == ["104/8 8/2 ", "refused", "refused"]
+    assert len(said) == 1 + len(ranges)
+    assert max(int(line.split("/")[1]) for line in said[-150::3]) <= 48
+
+
+def test_with_no_profile_c_uses_the_drivers_limits(scene):
+    shutil.rmtree(scene.own.parent)
+    scene.machine.layer(AS_GPU, answer("kernel", fixtures.KERNEL_MAX_GROUP, 128, "N"))
+    said = scene.say(scene.reader, ranges="free_size 29122\nfixed 9 9\n- 5")
+    assert said == [b"no profile", b"29184/128 ", b"16/8 10/2 ", b"5/1 "]
+
+
+def edit_the_yaml(flat):
+    profile = flat.with_suffix(".yaml")
+    profile.write_text(profile.read_text().replace("group_size: 1\n", "group_size: 2\n"))
+
+
+def replace_with(make):
+    return lambda flat: (flat.unlink(), make(flat))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        Path.unlink,
+        lambda flat: os.truncate(flat, flat.stat().st_size - 5),
+        lambda flat: os.truncate(flat, 1 << 40),
+        lambda flat: flat.write_bytes(flat.read_bytes().replace(b"_size=1\n", b"_size=2\n")),
+        replace_with(os.mkfifo),
+        replace_with(lambda flat: flat.symlink_to("/dev/zero")),
+        edit_the_yaml,
+    ],
+    ids=["absent", "cut off", "huge", "edited", "a pipe", "endless", "its profile is edited"],
+)
+def test_a_bad_companion_gives_the_defaults(scene, damage):
+    damage(scene.own.with_suffix(".flat"))
+    why, options, value = scene.say(scene.reader, "simd.group_size")
+    assert b".flat file" in why
+    assert (options, value.split()[1], value.split()[3]) == (b"", b"-1", b"none")
+
+
+@pytest.mark.other_driver
+def test_the_example_tells_namesakes_apart_and_runs_with_no_profile(machine):
+    for runtime in (runtimes.CLOVER, runtimes.RUSTICL):
+        machine.install(runtime)
+    machine.layer(answer("device", fixtures.NAME, "llvmpipe"))
+    machine.probe("--only", "simd_width")
+    (machine.directory / "device.h").write_text(machine.run("export", "header").stdout)
+    source = runtimes.ROOT / "examples/c/square.c"
+    options = {"env": machine.environment, "cwd": machine.directory, "text": True}
+    build = ["c++", "-xc++", "-O2", *STRICT, "-include", "device.h", source, "-lOpenCL"]
+    subprocess.run(build, check=True, **options)
+
+    def said():
+        lines = subprocess.check_output(["./a.out"], **options).splitlines()
+        assert all(line.endswith(f"last square {29121**2}") for line in lines)
+        return sorted(line.partition(",")[0] for line in lines)
+
+    assert said() == ["clover-cpu: SIMD width 8", "rusticl-cpu: SIMD width 8"]
+    machine.path.unlink()
+    assert said() == ["unknown: SIMD width 32"] * 2

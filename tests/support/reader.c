@@ -1,0 +1,91 @@
+/* What clinfo_plus.h says of each live device. reader.py prints the same from Python.
+
+   The arguments are keys. Each line of stdin is a kernel's name, or "-", and a range. */
+
+#define CL_TARGET_OPENCL_VERSION 120
+#define CLP_SYS "sys"
+#define CLP_SYSTEM_PROFILE "var/profile.yaml"
+#include <assert.h>
+#include <clinfo_plus.h>
+#include <locale.h>
+#include <pthread.h>
+
+static cl_program build(cl_device_id device)
+{
+    const char *source = getenv("TEST_SOURCE");
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    clBuildProgram(program, 1, &device, "", NULL, NULL);
+    return program;
+}
+
+static void say_sizes(const clinfo_plus_device *d, cl_device_id device)
+{
+    cl_program program = NULL;
+    char line[200], name[32];
+    size_t items[3], global[3], local[3];
+    while (fgets(line, sizeof line, stdin)) {
+        int count = sscanf(line, "%31s %zu %zu %zu", name, items, items + 1, items + 2) - 1;
+        program = program || *name == '-' ? program : build(device);
+        cl_kernel kernel = *name == '-' ? NULL : clCreateKernel(program, name, NULL);
+        if (clinfo_plus_launch_sizes(d, kernel, count, items, global, local))
+            count = 0;
+        for (int i = 0; i < count; i++)
+            printf("%zu/%zu ", global[i], local[i]);
+        puts(count ? "" : "refused");
+    }
+}
+
+static void *open_one(void *device)
+{
+    return clinfo_plus_open((cl_device_id)device, NULL);
+}
+
+static void say(cl_device_id device, char **keys)
+{
+    const char *why;
+    pthread_t threads[4];
+    for (int i = 0; i < 4; i++)
+        pthread_create(threads + i, NULL, open_one, device);
+    clinfo_plus_device *d = clinfo_plus_open(device, &why);
+    assert(!d != !why);
+    for (int i = 0; i < 4; i++) {
+        void *other;
+        pthread_join(threads[i], &other);
+        assert(!strcmp(clinfo_plus_text(d, "id", ""),
+                       clinfo_plus_text((clinfo_plus_device *)other, "id", "")));
+        clinfo_plus_close((clinfo_plus_device *)other);
+    }
+    puts(d                                   ? clinfo_plus_text(d, "id", "")
+         : strstr(why, "stale")              ? "stale"
+         : strstr(why, "there is no profile") ? "no profile"
+         : strstr(why, "not in the profile") ? "not found"
+         : strstr(why, "not valid")          ? "not valid"
+                                             : why);
+    if (*keys)
+        puts(clinfo_plus_build_options(d));
+    for (; *keys; keys++) {
+        double number = clinfo_plus_number(d, *keys, -1);
+        long long bits;
+        memcpy(&bits, &number, sizeof bits);
+        printf("%s %lld %lld %s\n", *keys, clinfo_plus_integer(d, *keys, -1), bits,
+               clinfo_plus_text(d, *keys, "none"));
+    }
+    say_sizes(d, device);
+    clinfo_plus_close(d);
+}
+
+int main(int argc, char **argv)
+{
+    cl_platform_id platforms[8];
+    cl_device_id devices[8];
+    cl_uint platform_count = 0, count = 0;
+    if (!setlocale(LC_ALL, "") || !argc)
+        return 1;
+    clGetPlatformIDs(8, platforms, &platform_count);
+    for (cl_uint p = 0; p < platform_count; p++)
+        if (!clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 8, devices, &count))
+            for (cl_uint i = 0; i < count; i++)
+                say(devices[i], argv + 1);
+    return 0;
+}

@@ -1,0 +1,72 @@
+"""What the Python API says of each live device, in the form of reader.c."""
+
+import os
+import struct
+import sys
+import warnings
+from pathlib import Path
+
+import pyopencl as cl
+
+import clinfo_plus
+from clinfo_plus.device import queries
+from clinfo_plus.host import hardware, paths
+from clinfo_plus.profile import catalog
+from clinfo_plus.profile.kinds import spell
+
+VERDICTS = {
+    clinfo_plus.StaleProfileError: "stale",
+    clinfo_plus.NoProfileError: "no profile",
+    clinfo_plus.NotFoundError: "not found",
+    clinfo_plus.DeviceError: "not valid",
+}
+
+
+def say_value(device, key):
+    try:
+        value = device.get(key)
+    except clinfo_plus.NotFoundError:
+        value = "none"
+    # C sees only the text, so a list of one number or a version such as 1.2 is a number there.
+    number = value if key in catalog.KEYS and isinstance(value, int | float) else -1
+    if spell(value).replace(".", "", 1).isdecimal():
+        number = value if isinstance(value, int) else float(spell(value))
+    print(key, int(number), *struct.unpack("q", struct.pack("d", number)), spell(value))
+
+
+def say_sizes(device, live):
+    program = None
+    for name, *items in map(str.split, sys.stdin):
+        if name != "-" and not program:
+            context = cl.Context([live])
+            program = cl.Program(context, os.environ["TEST_SOURCE"]).build()
+        kernel = None if name == "-" else cl.Kernel(program, name)
+        try:
+            sizes = device.launch_sizes([*map(int, items)], kernel=kernel)
+        except ValueError:
+            print("refused")
+        else:
+            print("".join(f"{whole}/{side} " for whole, side in zip(*sizes, strict=True)))
+
+
+def say(live, keys):
+    try:
+        device = clinfo_plus.load().device(live)
+    except clinfo_plus.Error as error:
+        print(VERDICTS[type(error)])
+        return
+    print(device.id)
+    if keys:
+        print(*device.build_options(stable=True))
+    for key in keys:
+        say_value(device, key)
+    say_sizes(device, live)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    hardware.SYS, paths.SYSTEM_PROFILE = "sys", Path("var/profile.yaml")
+    queries.PCI_DEVICES = "sys/bus/pci/devices"
+    for platform in cl.get_platforms():
+        for each in platform.get_devices():
+            say(each, sys.argv[1:])
