@@ -2,6 +2,7 @@
 
     from clinfo_plus import characterize        # was: from pyopencl import characterize
 
+This affects only your own calls: pyopencl's arrays, reductions and scans still use the original.
 Where the profile has no answer for a device, each function does as the original does. Every other
 name in the original is here too, unchanged.
 """

@@ -59,8 +59,10 @@ COMMANDS = {
     "probe": Command(
         "probe and self-test what is new or changed",
         [
-            _option("--force", action="store_true", help="probe again, barred steps included"),
-            _option("--quick", action="store_true", help="find only the headline values"),
+            _option(
+                "--force", action="store_true", help="probe everything again, even what has crashed"
+            ),
+            _option("--quick", action="store_true", help="find what works, but not how fast"),
             _option(
                 "--only",
                 metavar="NAME",
@@ -70,7 +72,11 @@ COMMANDS = {
             _DEVICE,
         ],
     ),
-    "show": Command("show the profile (the default)", [_DEVICE, _JSON]),
+    "list": Command("list the devices, even before a probe", [_JSON]),
+    "show": Command(
+        "show the profile (the default)",
+        [_DEVICE, _option("--brief", action="store_true", help="show only a summary"), _JSON],
+    ),
     "get": Command(
         "print one value",
         [_KEY, _DEVICE, _option("--default", metavar="V", help="print V if there is no value")],
@@ -80,7 +86,7 @@ COMMANDS = {
         "test the profile on the hardware",
         [
             _DEVICE,
-            _option("--repeat", metavar="N", type=_positive, default=1, help="soak for N rounds"),
+            _option("--repeat", metavar="N", type=_positive, default=1, help="repeat it N times"),
             _JSON,
         ],
     ),
@@ -93,7 +99,7 @@ COMMANDS = {
         ],
     ),
     "burn": Command(
-        "test most of the memory of every GPU, and hold a checked load on it",
+        "test most of the memory of every GPU, and keep it under a checked load",
         [
             _option(
                 "--for",
@@ -132,7 +138,7 @@ COMMANDS = {
         ],
     ),
     "compare": Command(
-        "show what changed between two profiles, or the odd ones out among many",
+        "show what changed between two profiles, or find outliers among many",
         [
             _option("files", metavar="FILE", nargs="*", help="with none, the last change here"),
             _option(
@@ -171,15 +177,15 @@ def _parser(commands: dict[str, Command]) -> argparse.ArgumentParser:
     # No abbreviations: a later option could make one ambiguous, and break a script.
     top = argparse.ArgumentParser(
         prog="clinfo-plus",
-        description="Measure every OpenCL device, and publish a profile that the hardware has "
-        "validated.",
+        description="Measure every OpenCL device, and keep the results in a profile that other "
+        "programs can read. Start with `clinfo-plus probe`.",
         epilog=_EXITS,
         allow_abbrev=False,
     )
     top.add_argument("--version", action="version", version=f"clinfo-plus {VERSION}")
     for flags, settings in SHARED:
         top.add_argument(*flags, **settings)
-    top.set_defaults(device=None, json=False)
+    top.set_defaults(device=None, json=False, brief=False)
     parsers = top.add_subparsers(dest="command", metavar="COMMAND")
     for name, (summary, options) in commands.items():
         command = parsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)

@@ -21,7 +21,8 @@ def run(options: Namespace) -> int:
     output.say(f"{key} of {entry.id}: {evidence.with_unit(key, finding)}")
     account = evidence.in_full(finding) if key in VALUES else {}
     width = min(shutil.get_terminal_size().columns, 100)
-    for heading, text in {"Meaning": field.meaning, **account, "Use": field.use}.items():
+    use = field.use if not field.use_needs or entry.value(field.use_needs) else ""
+    for heading, text in {"Meaning": field.meaning, **account, "Use": use}.items():
         if text:
             output.say()
             for line in textwrap.wrap(f"{heading}: {text}", width, subsequent_indent="  "):

@@ -29,10 +29,9 @@ def run(options: Namespace) -> int:
     wrong += [*problems.of_devices(chosen), *report.setbacks]
 
     if report.written and chosen:
-        from clinfo_plus.cli import tables
+        from clinfo_plus.cli import overview
 
-        tables.summarise(chosen)
-        output.say()
+        overview.say(chosen)
     verb = "Wrote" if report.written else "Nothing has changed in"
     output.say(f"{verb} {store.path}: {problems.census(survey.devices)}.")
     for problem in wrong:

@@ -1,6 +1,7 @@
 """clinfo-plus report"""
 
 import importlib.util
+import shlex
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -33,8 +34,17 @@ def run(options: Namespace) -> int:
 
 def _plotter() -> report.Plotter | None:
     if not importlib.util.find_spec("matplotlib"):
-        output.complain("the page has no plots. For those, install python3-matplotlib.")
+        output.complain(f"the page has no plots. For those, run: {_install('matplotlib')}")
         return None
     from clinfo_plus.formats import plots
 
     return plots.svg
+
+
+def _install(package: str) -> str:
+    """The command that puts a package where this installation finds it."""
+    if Path(sys.prefix, "pipx_metadata.json").exists():
+        return f"pipx inject {Path(sys.prefix).name} {package}"
+    if sys.prefix == "/usr":
+        return f"sudo apt install python3-{package}"
+    return shlex.join([sys.executable, "-m", "pip", "install", package])

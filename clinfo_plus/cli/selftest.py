@@ -45,6 +45,6 @@ def _show(verdict: Verdict) -> None:
     rows = [tuple(c) for c in verdict.checks if c.name in VALUES or c.outcome != "passed"]
     if others := len(verdict.checks) - len(rows):
         rows.append((f"{others} runs of kernels with known answers", "passed", ""))
-    tables.draw((verdict.entry.id, "Outcome", "Detail"), rows)
+    tables.draw((verdict.entry.id, "Outcome", "Detail"), rows, whole=[verdict.entry.id])
     output.say(", ".join(f"{verdict.counts[outcome]} {outcome}" for outcome in OUTCOMES))
     output.say()

@@ -1,9 +1,10 @@
 """clinfo-plus show"""
 
 from argparse import Namespace
+from collections.abc import Sequence
 
 from clinfo_plus.cli import output
-from clinfo_plus.formats import evidence
+from clinfo_plus.formats import evidence, summary
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile import document, query
 from clinfo_plus.profile.catalog import VALUES
@@ -20,7 +21,9 @@ def run(options: Namespace) -> int:
         output.say_json(document.from_survey(survey._replace(devices=tuple(chosen))))
     elif not options.json:
         for entry in chosen:
-            _show(entry, default=entry.id == survey.default_device)
+            _summary(entry, default=entry.id == survey.default_device)
+        for entry in () if options.brief else chosen:
+            _details(entry)
         for problem in problems.of_drivers(survey):
             output.complain(problem)
         output.say(f"From {found.store.path}, written {survey.probed_at or 'at an unknown time'}.")
@@ -28,31 +31,30 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _show(entry: Entry, *, default: bool) -> None:
+def _summary(entry: Entry, *, default: bool) -> None:
+    output.say(f"{entry.id}{' (the default)' if default else ''}: {entry.name}")
+    output.say_labelled(summary.lines(entry), indent="  ")
+    output.say()
+
+
+def _details(entry: Entry) -> None:
     from clinfo_plus.cli import tables
 
-    output.say(f"{entry.id}{' (the default)' if default else ''}: {entry.name}")
-    facts = [entry.type, entry.platform, f"driver {entry.driver_version}", entry.pci_address]
-    output.say(", ".join(filter(None, facts)))
-    verdict = tables.state(entry) + (f": {entry.reason}" if entry.reason else "")
-    if entry.selftest and entry.selftest.passed:
-        verdict += f", after a {entry.depth or 'partial'} probe and {entry.selftest.checks} checks"
-    output.say(verdict)
-    output.say()
-    rows = [
-        (
-            key,
-            evidence.worded(key, finding),
-            field.unit if entry.value(key) else "",
-            evidence.in_brief(finding),
-        )
-        for key, field in VALUES.items()
-        if (finding := entry.findings.get(key))
-    ]
-    if rows and entry.status == "valid":
-        tables.draw(("Key", "Value", "Unit", "Evidence"), rows)
-        output.say()
-        if disputes := evidence.disputes(entry):
-            output.say("Where the driver's claim differs from what was measured:")
-            tables.draw(evidence.DISPUTE_HEADINGS, disputes)
+    def section(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        if rows:
+            output.say(f"{entry.id}: {title}")
+            tables.draw(headings, rows)
             output.say()
+
+    if entry.status == "valid":
+        measured = [
+            (key, evidence.with_unit(key, finding), evidence.in_brief(finding))
+            for key in VALUES
+            if (finding := entry.findings.get(key))
+        ]
+        section("what was measured", ("Key", "Value", "Evidence"), measured)
+        title = "where the driver's claim differs from what was measured"
+        section(title, evidence.DISPUTE_HEADINGS, evidence.disputes(entry))
+    keys = (f"reported.{name}" for name, value in entry.reported.items() if value != [])
+    reported = [(key, evidence.with_unit(key, query.finding(entry, key))) for key in keys]
+    section("what the driver reports", ("Key", "Value"), reported)

@@ -9,9 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from clinfo_plus.formats.evidence import worded
+from clinfo_plus.cli import output
 from clinfo_plus.formats.text import printable
-from clinfo_plus.profile.model import Entry
 
 _COLOURS = {
     **dict.fromkeys(("valid", "passed"), "green"),
@@ -20,15 +19,18 @@ _COLOURS = {
 }
 
 
-def draw(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+def draw(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], whole: Sequence[str] = ("Key", "Device")
+) -> None:
+    """The columns that are named in `whole` never wrap, so that their texts can be copied."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading in headings:
-        table.add_column(heading, overflow="fold")
+        table.add_column(Text(printable(heading)), overflow="fold", no_wrap=heading in whole)
     for row in rows:
         # As Text, a device's name is never read as markup.
         table.add_row(*(Text(printable(cell), _COLOURS.get(cell, "")) for cell in row))
     # In a pipe each row stays on one line, for grep.
-    console = Console(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000)
+    console = Console(width=output.width())
     with console.capture() as drawn:
         console.print(table)
     lines = [line.rstrip() for line in drawn.get().splitlines()]
@@ -42,30 +44,3 @@ def bars(headings: Sequence[str], points: Sequence[tuple[str, float]]) -> None:
     block = "█" if sys.stdout.encoding.lower().startswith("utf") else "#"
     rows = ((label, f"{value:.4g}", block * round(room * value / top)) for label, value in points)
     draw((*headings, ""), rows)
-
-
-def _cell(entry: Entry, key: str) -> str:
-    return worded(key, entry.finding(key))
-
-
-def state(entry: Entry) -> str:
-    return "stale" if entry.probe.stale else entry.status
-
-
-def summarise(devices: Iterable[Entry]) -> None:
-    draw(
-        ("Device", "Status", "SIMD", "Banks", "Doubles", "Partial", "Group"),
-        map(_headline, devices),
-    )
-
-
-def _headline(entry: Entry) -> list[str]:
-    if state(entry) != "valid":
-        return [entry.id, state(entry)]
-    banks = _cell(entry, "local_memory.banks")
-    if entry.value("local_memory.bank_bytes"):
-        banks += f" × {entry.value('local_memory.bank_bytes')} B"
-    rest = (
-        _cell(entry, key) for key in ("fp64.extension", "launch.partial", "launch.max_group_size")
-    )
-    return [entry.id, "valid", _cell(entry, "simd.group_size"), banks, *rest]

@@ -11,9 +11,9 @@ from clinfo_plus.profile.model import Entry, Finding, Health
 
 DISPUTE_HEADINGS = ("Key", "Measured", "The driver says", "Note")
 _SOURCES = {
-    "reported": "This is the driver's word, not a measurement.",
+    "reported": "The driver reports it; it is not measured.",
     "override": "The configuration sets it.",
-    "unknown": "It could not be told.",
+    "unknown": "The experiment could not tell.",
 }
 
 
@@ -31,6 +31,8 @@ def worded(key: str, finding: Finding) -> str:
 
 def with_unit(key: str, finding: Finding) -> str:
     unit = catalog.KEYS[key].unit if finding.value is not None else ""
+    if finding.value in (1, [1]) and unit[-1:] == "s" and unit.islower():
+        unit = unit[:-1]
     return f"{worded(key, finding)} {unit}".strip()
 
 

@@ -80,7 +80,7 @@ def _values(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> I
     yield "<dl>"
     for key, label in _HEADLINES.items():
         if key in entry.findings:
-            amount = evidence.with_unit(key, entry.finding(key)).removesuffix(" work-items")
+            amount = evidence.with_unit(key, entry.finding(key)).partition(" work-item")[0]
             yield f"<div>{_tag('dt', label)}{_tag('dd', amount)}</div>"
     yield "</dl>" + _tag("h3", "Where measurement and claim differ")
     disputes = evidence.disputes(entry)

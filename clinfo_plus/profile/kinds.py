@@ -151,6 +151,7 @@ class Field(NamedTuple):
     unit: str = ""
     required: bool = False
     tuned: bool = False  # whether it is the winner of a timed search, which may be a near tie
+    use_needs: str = ""  # the key of a value without which `use` would be bad advice
 
     @property
     def stable(self) -> bool:

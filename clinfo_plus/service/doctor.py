@@ -5,13 +5,12 @@ import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from clinfo_plus.host import discovery, families, fingerprint, hardware, pocl
+from clinfo_plus.host import discovery, families, hardware, pocl
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import query
-from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
+from clinfo_plus.profile.model import Driver, Entry, Survey
 from clinfo_plus.profile.protocol import Request
-from clinfo_plus.service import listing, naming, problems, unclaimed
-from clinfo_plus.service.enumeration import ask_all
+from clinfo_plus.service import enumeration, problems, unclaimed
 from clinfo_plus.service.health import verdicts
 from clinfo_plus.service.journal import WENT_DOWN
 from clinfo_plus.service.listing import Listing
@@ -40,17 +39,14 @@ class Checkup(NamedTuple):
 
 
 def examine(config: Config, profile: Survey, watcher: Watcher) -> Checkup:
-    """Ask each driver afresh, but for those that `profile` says took the machine down."""
     environment = config.driver_environment()
     found = discovery.discover(environment)
-    deadly = {d.library: d for d in profile.drivers if WENT_DOWN in (d.reason or "")}
-    safe = [driver for driver in found if driver.path and driver.library not in deadly]
-    blank = [listing.recall(driver, Survey(), environment, Machine()) for driver in safe]
-    drivers = ask_all(blank, config, None, False, watcher)
-    drivers += [Listing(deadly[driver.library]) for driver in found if driver.library in deadly]
-    devices = [entry for driver in drivers for entry in driver.devices]
-    devices = naming.name_all(devices, profile, fingerprint.machine([]))
-    by_library = {found.driver.library: found.driver for found in drivers}
+    now = enumeration.afresh(config, profile, watcher)
+    devices, by_library = now.devices, {d.library: d for d in now.drivers if d.path}
+    drivers = [
+        Listing(driver, [entry for entry in devices if entry.driver == library])
+        for library, driver in by_library.items()
+    ]
     spared = {entry.id for selector in config.skip for entry in query.matching(devices, selector)}
     spared |= {
         entry.id

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from clinfo_plus.host import fingerprint, trouble
+from clinfo_plus.host import discovery, fingerprint, trouble
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile.files import digest
-from clinfo_plus.profile.model import Driver, Entry
+from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
 from clinfo_plus.profile.protocol import Fault, Request, Result
 from clinfo_plus.profile.store import Store
-from clinfo_plus.service import parallel, visibility
+from clinfo_plus.service import naming, parallel, visibility
 from clinfo_plus.service.journal import WENT_DOWN, Journal
-from clinfo_plus.service.listing import Listing, bare, on_the_bus, with_libraries
+from clinfo_plus.service.listing import Listing, bare, on_the_bus, recall, with_libraries
 from clinfo_plus.service.records import USE_FORCE
 from clinfo_plus.service.supervisor import Supervisor
 from clinfo_plus.service.watcher import Watcher
@@ -25,6 +25,27 @@ def ask_all(
     watcher.step("drivers", "listing devices", 0)
     return parallel.each(
         known, lambda old, shared: _ask(old, config, store, force, shared), watcher
+    )
+
+
+def afresh(config: Config, profile: Survey, watcher: Watcher) -> Survey:
+    """The drivers and devices that are there now, under the ids that a probe would give them.
+
+    A driver that `profile` says took the machine down is not loaded again.
+    """
+    environment = config.driver_environment()
+    deadly = {d.library: Listing(d) for d in profile.drivers if WENT_DOWN in (d.reason or "")}
+    known = [
+        deadly.get(found.library) or recall(found, Survey(), environment, Machine())
+        for found in discovery.discover(environment)
+    ]
+    safe = [each for each in known if each.driver.path and each.driver.library not in deadly]
+    answers = {each.driver.library: each for each in ask_all(safe, config, None, False, watcher)}
+    known = [answers.get(each.driver.library, each) for each in known]
+    devices = [entry for each in known for entry in each.devices]
+    return Survey(
+        drivers=tuple(each.driver for each in known),
+        devices=tuple(naming.name_all(devices, profile, fingerprint.machine([]))),
     )
 
 

@@ -1,4 +1,4 @@
-"""explain and report."""
+"""What people read: list, show, explain, report, and the tables after a probe."""
 
 import html.parser
 import json
@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from clinfo_plus.cli import output, overview
 from clinfo_plus.profile import catalog
 from clinfo_plus.profile.store import Store
 from tests.support.names import AWKWARD
@@ -80,7 +81,72 @@ def test_without_matplotlib_the_report_has_no_plots_and_says_so(samples, cli, mo
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     exit_code, out, err = cli("report")
     assert (exit_code, Page(out).links) == (0, [])
-    assert "python3-matplotlib" in err
+    assert "matplotlib" in err
+
+
+@pytest.mark.parametrize(
+    ("prefix", "advice"),
+    [
+        ("/usr", "sudo apt install python3-matplotlib"),
+        ("pipx/clinfo-plus", "pipx inject clinfo-plus matplotlib"),
+        ("venv", "-m pip install matplotlib"),
+    ],
+)
+def test_the_advice_fits_the_installation(recorded, cli, monkeypatch, tmp_path, prefix, advice):
+    (tmp_path / "pipx/clinfo-plus").mkdir(parents=True)
+    (tmp_path / "pipx/clinfo-plus/pipx_metadata.json").touch()
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / prefix))
+    assert advice in cli("report").err
+
+
+@pytest.mark.parametrize(
+    "name", ["banks", "bank_bytes", "padding.float", "conflict_slowdown.float"]
+)
+def test_only_a_device_with_banks_is_told_to_pad(recorded, cli, name):
+    said = [cli("explain", f"local_memory.{name}", "--device", d).out for d in ("gpu", "cpu")]
+    assert ["Use:" in text for text in said] == [True, False]
+
+
+def test_list_asks_the_drivers_only_if_there_is_no_profile(host):
+    [before] = host.run("list").out.splitlines()
+    [listed] = json.loads(host.run("list", "--json").out)["devices"]
+    assert not host.path.parent.exists()
+    assert "measure" not in {action for action, *_ in host.drivers.asked}
+    device = host.probe()
+    assert (listed["id"], listed["status"]) == (device["id"], None)
+    assert before == f"0  {device['id']}  gpu  not probed  {device['name']}"
+    assert host.run("list").out == before.replace("not probed", "valid") + "\n"
+
+
+def test_list_fails_with_advice_if_there_is_no_driver(cli):
+    exit_code, out, err = cli("list")
+    assert (exit_code, out, "pocl-opencl-icd" in err) == (1, "", True)
+
+
+def test_show_opens_with_every_summary_and_brief_stops_there(recorded, cli):
+    *summaries, origin = cli("show", "--brief").out.splitlines()
+    whole = cli("show").out.splitlines()
+    assert whole[: len(summaries)] == summaries and whole[-1] == origin
+    for part in ("139.8 GiB, 132 compute units", "32 banks of 4 bytes", "normal for a CPU", "GB/s"):
+        assert any(part in line for line in summaries)
+    assert len(summaries) < 25 < len(whole)
+
+
+def test_no_key_breaks_at_80_columns(host, monkeypatch):
+    monkeypatch.setattr(output, "width", lambda: 80)
+    said = host.run("probe").out + host.run("show").out
+    assert set(host.device["evidence"]) <= set(said.split())
+    assert max(len(line) for line in said.splitlines() if str(host.path) not in line) <= 80
+
+
+def test_the_table_after_a_probe_explains_itself_and_tells_of_other_work(recorded, capsys):
+    cpu, gpu = Store(recorded).read().devices
+    busy = gpu.finding("memory.copy_gbps")._replace(busy=True)
+    overview.say([cpu._replace(findings={}), gpu.with_findings({"memory.copy_gbps": busy})])
+    said = capsys.readouterr().out
+    assert "1 is normal" in said and "false" not in said and f"{busy.value:g}" in said
+    assert said.count("disturbed") == said.count("timings of nvidia-h200") == 1
 
 
 def test_a_report_never_replaces_the_profile(recorded, cli):

@@ -27,6 +27,7 @@ PROBES = [
                 SIZE,
                 "The number of local memory banks; null where no bank pattern shows, as on CPUs.",
                 "Pad a tile's rows so that their length shares no factor with it.",
+                use_needs=KEYS[0],
             ),
             Field(
                 KEYS[1],
@@ -34,6 +35,7 @@ PROBES = [
                 "The width of one local memory bank.",
                 "Pad a tile's rows by one element, or by this many bytes if that is more.",
                 "bytes",
+                use_needs=KEYS[0],
             ),
         ],
         methods={

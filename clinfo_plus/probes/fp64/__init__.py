@@ -25,6 +25,7 @@ PROBES = [
                 choice(*EXTENSIONS),
                 "The extension that enables doubles.",
                 "Name it in #pragma OPENCL EXTENSION ... : enable.",
+                use_needs=EXTENSION,
             ),
         ],
         methods={METHOD: "A kernel computed answers that only right arithmetic on doubles gives."},

@@ -18,6 +18,7 @@ def fields(element: str) -> Iterator[Field]:
         f"The least padding of each row that frees a 32×32 tile of {element} from bank conflicts.",
         f"Declare the tile as {element} tile[32][32 + padding].",
         "elements",
+        use_needs="local_memory.banks",
     )
     yield Field(
         f"local_memory.conflict_slowdown.{element}",
@@ -25,6 +26,7 @@ def fields(element: str) -> Iterator[Field]:
         f"The time to read a column of an unpadded tile of {element}, over that for a row.",
         "If it is well above 1, pad tiles that are read by columns.",
         "times",
+        use_needs="local_memory.banks",
     )
 
 

@@ -27,6 +27,7 @@ PROBES = [
                 "The build options that a partial launch needs; null if it needs none or cannot be "
                 "made.",
                 "Add them to the options of clBuildProgram.",
+                use_needs=KEYS[1],
             ),
         ],
         methods={
