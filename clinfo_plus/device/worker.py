@@ -86,6 +86,10 @@ class _Worker:
             skipped = probe.timed == "all" and contention.is_interpreted(self._session)
             with contextlib.suppress(faults.ProbeError):
                 programs += [] if skipped else wanted(self._session, *_variant(probe))
+        if not self._session.bench.on_cpu:  # a GPU's probe ends with its baseline
+            programs += importlib.import_module("clinfo_plus.diagnostics.rates").programs(
+                self._session
+            )
         self._session.bench.build_all(programs)
         return Result()
 

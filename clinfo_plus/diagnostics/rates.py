@@ -6,6 +6,7 @@ A baseline is only good for the method that made it, so a change here must renam
 import functools
 
 from clinfo_plus.device import faults
+from clinfo_plus.device.bench import Program
 from clinfo_plus.device.session import Session
 from clinfo_plus.diagnostics import load
 from clinfo_plus.diagnostics.march import Memory
@@ -15,6 +16,10 @@ from clinfo_plus.profile.timings import Rate
 
 COPY_BYTES = 512 << 20  # four times the largest cache of any GPU that we know
 TRANSFER_WORDS = 4 << 20  # small enough for a quick probe
+
+
+def programs(session: Session) -> list[Program]:
+    return peak.programs(session, "float")[-1:]
 
 
 def copy(session: Session, seconds: float) -> dict[str, Rate]:

@@ -104,7 +104,7 @@ class Burn:
                 in_memory += elapsed - before
                 self.passes = result.samples["passes"]
                 self._covered = self.passes >= result.samples["cycle"]
-            elif elapsed >= min(length * (len(self.intervals) + 1), plan.seconds):
+            if recent.seconds and elapsed >= min(length * (len(self.intervals) + 1), plan.seconds):
                 self._end_interval(
                     device, Interval(round(elapsed, 1), recent.rate, device.sensors())
                 )
