@@ -17,8 +17,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.common import machine_with, seconds, table
+from clinfo_plus import include_dir
 from clinfo_plus.profile.store import Store
-from tests.support import fixtures, fleet
+from tests.support import fixtures, fleet, runtimes
 from tests.support.machine import Machine
 
 Row = tuple[str, str]
@@ -26,12 +27,14 @@ PROGRAM = str(Path(sys.executable).with_name("clinfo-plus"))
 
 
 def eight_gpus(machine: Machine) -> None:
-    """The user's current profile: eight PoCL devices, dressed as GPUs with an H200's findings."""
+    """The user's current profile: eight PoCL devices, dressed as GPUs with an H100's findings."""
     machine.environment["POCL_DEVICES"] = " ".join(["pthread"] * 8)
     machine.layer(fixtures.answer("device", fixtures.DEVICE_TYPE, 4, "Q"))
     machine.probe()
-    survey, donor = Store(machine.path).read(), fleet.node(random.Random(1)).devices[0]
-    devices = [entry._replace(findings=donor.findings, depth="full") for entry in survey.devices]
+    survey = Store(machine.path).read()
+    donor = Store(runtimes.DATA / "release-1.1.0/profile.yaml").read().devices[-1]
+    full = {"findings": donor.findings, "depth": "full"}
+    devices = [e._replace(**full).with_state(records=donor.probe.records) for e in survey.devices]
     # Unnamed, so that a reader must also judge whether it is stale.
     del machine.environment["CLINFO_PLUS_PROFILE"], machine.environment["CLINFO_PLUS_CONFIG"]
     machine.path = machine.directory / ".local/state/clinfo-plus" / os.uname()[1] / "profile.yaml"
@@ -49,17 +52,20 @@ def reading() -> Iterator[Row]:
         commands["clinfo"] = ["env", "-u", "OPENCL_LAYERS", "clinfo"]
     with machine_with("pocl") as machine:
         eight_gpus(machine)
-        options = {"env": machine.environment, "stdout": subprocess.DEVNULL, "check": True}
+        source, opener = Path(__file__).with_name("opening.c"), machine.directory / "opening"
+        build = ["cc", "-O2", "-I", include_dir(), source, "-lOpenCL", "-o", opener]
+        subprocess.run(build, check=True)
+
+        def run(command: list[str]) -> bytes:
+            return subprocess.check_output(command, env=machine.environment)
+
         times = [
-            [
-                seconds(lambda c=command: subprocess.run(c, **options))
-                for command in commands.values()
-            ]
+            [*(seconds(lambda c=each: run(c)) for each in commands.values()), float(run([opener]))]
             for _ in range(30)
         ]
     medians = [statistics.median(column) for column in zip(*times, strict=True)]
-    for name, median in zip(commands, medians, strict=True):
-        yield name, f"{median * 1000:.0f} ms, {median / medians[0]:.1f} times bare Python"
+    for name, median in zip([*commands, "clinfo_plus_open"], medians, strict=True):
+        yield name, f"{median * 1000:.3g} ms, {median / medians[0]:.3g} times bare Python"
 
 
 def comparing() -> Iterator[Row]:
@@ -72,13 +78,19 @@ def comparing() -> Iterator[Row]:
             Store(file).write(faults[0](survey) if faults else survey, {})
             # Collected profiles come without the JSON copies that make reading quick.
             file.with_suffix(".json").unlink()
+            file.with_suffix(".flat").unlink(missing_ok=True)
         for count in (250, 500, 1000):
             start = time.perf_counter()
             with machine.start("compare", "--json", *files[:count]) as compare:
                 found = json.load(compare.stdout)["differences"]
                 peak = os.wait4(compare.pid, 0)[2].ru_maxrss * 1024 / 1e6
             cost = f"{time.perf_counter() - start:.1f} s, {peak:.0f} MB"
-            yield f"compare, {count} profiles with 3 faults", f"{cost}, {len(found)} found"
+            odd = {Path(difference["file"]) for difference in found}
+            faulty = set(files[: len(fleet.FAULTS)])
+            result = (
+                f"{len(odd & faulty)} of {len(faulty)} faults found, {len(odd - faulty)} others"
+            )
+            yield f"compare, {count} profiles", f"{cost}, {result}"
 
 
 def idling() -> Iterator[Row]:

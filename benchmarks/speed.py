@@ -71,7 +71,7 @@ def steadiness(devices: list[dict]) -> Iterator[list[object]]:
     """Each rate's range over the probes, and every other value that was not always the same."""
     for key, field in VALUES.items():
         seen = [value(device, key) for device in devices]
-        if field.unit in ("GB/s", "GFLOPS") and None not in seen:
+        if field.unit in ("GB/s", "GFLOPS", "GOPS") and None not in seen:
             yield [key, f"{min(seen):g} to {max(seen):g}", f"{max(seen) / min(seen) - 1:.1%}"]
         elif key == "memory.caches":
             sizes = {" ".join(f"{c['bytes'] >> 10}" for c in caches or ()) for caches in seen}

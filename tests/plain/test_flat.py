@@ -8,10 +8,11 @@ import pytest
 
 import clinfo_plus
 from clinfo_plus.host import fingerprint, paths
+from clinfo_plus.profile import flat
 from clinfo_plus.profile.model import Driver, Survey
 from clinfo_plus.profile.store import Store
 from tests.plain.conftest import RECORDED
-from tests.support.runtimes import ROOT
+from tests.support.runtimes import DATA, ROOT
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "3000"))
 
@@ -41,10 +42,9 @@ def test_no_damage_upsets_the_c_reader(tmp_path, plug):
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: os.truncate(path, 3000)])
 def test_a_probe_restores_the_companion_without_a_launch(probed, damage):
-    flat = probed.path.with_suffix(".flat")
-    damage(flat)
+    damage(companion := probed.path.with_suffix(".flat"))
     assert "Wrote" in probed.run("probe").out
-    assert "\nsimd.group_size=32\n" in flat.read_text()
+    assert "\nsimd.group_size=32\n" in companion.read_text()
     assert not probed.drivers.asked
     assert "Nothing has changed" in probed.run("probe").out
 
@@ -55,3 +55,13 @@ def test_another_programs_flat_file_is_kept(host):
     assert "not ours" in host.run("probe").err
     assert theirs.read_text() == "rooms=3\n"
     assert "Nothing has changed" in host.run("probe").out
+
+
+def test_every_line_that_release_1_1_wrote_is_still_written():
+    """Programs have their own copies of the header, which read these lines."""
+    store = Store(DATA / "release-1.1.0/profile.yaml")
+    stored = store.companion(".flat")
+    assert flat.belongs_to(stored, store.path.read_bytes())
+    lines = {line for line in stored.splitlines()[4:] if not line.startswith(b"build_options=")}
+    assert b"simd.group_size=32" in lines
+    assert lines <= set(flat.sections(store.read()).splitlines())
