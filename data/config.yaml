@@ -9,7 +9,7 @@
 # speeds and caches, and keeps the device busy for longer: it may be someone's display or job.
 #depth: quick
 
-# The time between the daemon's looks for a change of drivers or hardware.
+# How often the daemon looks for a change of drivers or hardware.
 #check_interval: 60s
 
 # Variables for the drivers. The daemon sees no others.
@@ -32,7 +32,7 @@
 #    launch.max_group_size: 128
 
 # Exports that the daemon keeps current, by format. The service may write only beside the profile,
-# so give a bare name, and link to the file in /var/lib/clinfo-plus from where it is wanted.
+# so give just a name, and link to the file in /var/lib/clinfo-plus from where it is wanted.
 #exports:
 #  prometheus: clinfo-plus.prom
 

@@ -102,7 +102,7 @@ class Bench:
         return api.kernel_size(kernel, self.device, _INFO.PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
 
     def sub_group_size(self, kernel: cl.Kernel, group: int) -> int | None:
-        """The driver's word for `kernel` in groups of that size."""
+        """What the driver reports for `kernel` in groups of that size."""
         return api.sub_group_size(kernel, self.device, group) if self.claims.sub_groups else None
 
     def reported_limit(self, kernel: cl.Kernel) -> int:

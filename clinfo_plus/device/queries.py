@@ -37,7 +37,7 @@ _LONGEST_NAME = 256
 
 
 class Claims(NamedTuple):
-    """The driver's word on the things that we measure; None where it has none."""
+    """What the driver says about the things that we measure; None where it has none."""
 
     width: int | None
     widths: list[int]

@@ -25,7 +25,7 @@ def shown(key: str, value: Any) -> str:
 
 
 def worded(key: str, finding: Finding) -> str:
-    """A value for people. `none` was shown to be absent; `unknown` could not be told."""
+    """A value for people. `none` was shown to be absent; `unknown` was not determined."""
     return shown(key, finding.value) if finding.known else "unknown"
 
 

@@ -97,7 +97,7 @@ class Fleet:
             ratio = self._ratio or (None if members[0].on_cpu else _spread(key, values, usual))
             for file, id, known, _ in holders:
                 if len(holders) == 1:
-                    self._omitted.add("no like device has the value", file, id, key)
+                    self._omitted.add("no other device of the model has the value", file, id, key)
                 elif not same(key, usual, known[key], ratio):
                     yield Difference(file, [id], key, usual, known[key])
 

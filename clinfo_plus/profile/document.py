@@ -196,7 +196,7 @@ def _mapping(value: Any, where: str) -> Document:
 
 
 def _read(section: Any, fields: Iterable[Field], where: str) -> Document:
-    """The fields that `section` gives a value; keys from later releases are passed over."""
+    """The fields that `section` gives a value; keys from later releases are ignored."""
     _mapping(section, where)
     values = {}
     for field in fields:

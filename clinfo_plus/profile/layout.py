@@ -150,7 +150,7 @@ EVIDENCE = (
         "source",
         choice("measured", "reported", "override", "unknown"),
         "Where the value came from. A measured null was shown to be absent; an unknown one "
-        "could not be told.",
+        "could not be determined.",
         required=True,
     ),
     Field("method", TEXT, "The experiment that decided."),

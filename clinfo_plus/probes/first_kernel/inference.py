@@ -1,4 +1,4 @@
-"""These values are the driver's word."""
+"""The driver reports these values."""
 
 from clinfo_plus.profile.model import Finding, Findings
 

@@ -19,7 +19,7 @@ class Race(TypedDict):
     method: str
     launches: list[Launch]
     control: bool  # whether the kernel's load was shown to reach local memory
-    sub_group: int | None  # the driver's word for this kernel
+    sub_group: int | None  # what the driver reports for this kernel
     pairs: bool  # whether two sub-groups may share an instruction stream, as on Intel's GPUs
 
 
