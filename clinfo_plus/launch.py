@@ -105,8 +105,8 @@ def _gpu_group(counts: Sequence[int], limits: Limits) -> list[int]:
     """Whole SIMD groups. Where a side would mostly idle, its work-items move to the next side."""
     size = min(limits.group, _GPU_GROUP, limits.sides[0])
     x, y, z = size // limits.width * limits.width or size, 1, 1
-    if len(counts) > 1 and limits.shape and limits.shape[0] * limits.shape[-1] <= limits.group:
-        x, y = limits.shape[0], limits.shape[-1]
+    if len(counts) > 1 and len(limits.shape) > 1 and math.prod(limits.shape[:2]) <= limits.group:
+        x, y = limits.shape[:2]
     while x % (2 * limits.width) == 0 and _wastes(counts[0], x, _GPU_SLACK):
         x, y = x // 2, y * 2
     while len(counts) > 1 and y % 2 == 0 and _wastes(counts[1], y, _GPU_SLACK):

@@ -10,7 +10,8 @@
    You may copy this file into your project. It needs only libc and OpenCL 1.1. It never prints or
    exits, keeps no global state, and does not depend on the locale. Any number of threads may read
    one clinfo_plus_device. Every function accepts NULL for it, so a program also works on a machine
-   with no profile, and on systems other than Linux.
+   with no profile, and on systems other than Linux. Opening takes up to 64 KiB of stack. If you
+   define CL_TARGET_OPENCL_VERSION, do so before you include this.
 
    `man clinfo-plus-profile` lists the keys. Names that start with clp_ or CLP_ are private. */
 
@@ -343,14 +344,15 @@ static inline clinfo_plus_device *clinfo_plus_open(cl_device_id device, const ch
 
 #include <dirent.h>
 #include <errno.h>
+#include <poll.h>
 #include <pwd.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* -std=c99 hides these, and a header comes too late to ask for them with a macro. */
-#if defined(__STRICT_ANSI__) && !defined(__cplusplus)
+/* -std=c99 and _POSIX_C_SOURCE hide these, and a header comes too late to ask for them. */
+#ifndef __cplusplus
 extern ssize_t readlink(const char *, char *, size_t);
 extern char *realpath(const char *, char *);
 extern int getpwuid_r(uid_t, struct passwd *, char *, size_t, struct passwd **);
@@ -529,8 +531,9 @@ static inline clp_line *clp_next(clp_line *line, const char *section)
 static inline const char *clp_companion(char *path, const char *profile)
 {
     clp_join(path, profile, "", "");
-    if (*path && (clp_ends(path, ".yaml") || clp_ends(path, ".yml")))
-        *strrchr(path, '.') = 0;
+    char *dot = strrchr(path, '.');
+    if (dot && dot != clp_basename(path) && (!strcmp(dot, ".yaml") || !strcmp(dot, ".yml")))
+        *dot = 0;
     return clp_join(path, path, ".flat", "");
 }
 
@@ -547,13 +550,13 @@ static inline int clp_belongs_to(clp_line *head, const char *profile, const stru
 }
 
 /* Each function that gives a text from here on gives NULL, or else says what is wrong. */
-static inline const char *clp_load(clinfo_plus_device *d, const char *profile)
+static inline const char *clp_load_once(clinfo_plus_device *d, const char *name)
 {
     const char *start = "clinfo-plus.flat=1\nchecksum=";
     size_t length = 0, head = strlen(start) + 9;
-    char path[CLP_PATH], sum[9];
+    char profile[CLP_PATH], path[CLP_PATH], sum[9];
     struct stat status;
-    if (stat(profile, &status))
+    if (!realpath(name, profile) || stat(profile, &status))
         return "there is no profile. Run `clinfo-plus probe`";
     if (!(d->text = clp_read_all(clp_companion(path, profile), &length)))
         return "the profile has no usable .flat file beside it. Run `clinfo-plus probe`";
@@ -566,6 +569,20 @@ static inline const char *clp_load(clinfo_plus_device *d, const char *profile)
     if (!clp_belongs_to(d->lines, profile, &status))
         return "the profile has changed since its .flat file was written. Run `clinfo-plus probe`";
     return NULL;
+}
+
+/* A writer renames the two files one after the other, and a reader can come between. */
+static inline const char *clp_load(clinfo_plus_device *d, const char *name)
+{
+    const char *problem = clp_load_once(d, name);
+    for (int retries = 2; problem && d->lines && retries; retries--) {
+        free(d->text);
+        free(d->lines);
+        memset(d, 0, sizeof *d);
+        poll(NULL, 0, 2);
+        problem = clp_load_once(d, name);
+    }
+    return problem;
 }
 
 /* ---- Staleness: the judgement of clinfo_plus/host/fingerprint.py ----------------------------- */
@@ -843,17 +860,14 @@ static inline const char *clp_user_profile(char *path)
 
 static inline const char *clp_locate(clinfo_plus_device *d, clinfo_plus_device *spare)
 {
-    char path[CLP_PATH], other[CLP_PATH];
+    char path[CLP_PATH];
     const char *named = clp_variable("CLINFO_PLUS_PROFILE"), *problem, *stale = NULL;
-    if (named && *named) {
-        named = clp_starts(named, "~/") ? clp_in_home(path, named + 1) : named;
-        return clp_load(d, realpath(named, other) ? other : named);
-    }
+    if (named && *named)
+        return clp_load(d, clp_starts(named, "~/") ? clp_in_home(path, named + 1) : named);
 
     const char *own = clp_user_profile(path);
     int has_system = !access(CLP_SYSTEM_PROFILE, F_OK);
-    /* Releases before 1.1 wrote no companion, and then the system's profile may still serve. */
-    int has_own = !access(own, F_OK) && !(has_system && access(clp_companion(other, own), F_OK));
+    int has_own = !access(own, F_OK);
     if (has_own) {
         if ((problem = clp_load(d, own)))
             return problem;

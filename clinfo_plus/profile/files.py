@@ -1,10 +1,12 @@
 """Reading files within a limit, writing them whole, and digests."""
 
+import contextlib
 import os
 import stat
 
 # This is hashlib.blake2b, without the 5 ms in which hashlib loads OpenSSL.
 from _blake2 import blake2b
+from collections.abc import Iterator
 from pathlib import Path
 
 MAX_BYTES = 4 << 20
@@ -19,8 +21,25 @@ def read(path: Path, limit: int = MAX_BYTES) -> bytes:
     return content
 
 
+def start(path: Path) -> bytes:
+    """Enough of a plain file to tell what it is, or nothing."""
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with open(path, "rb") as file:
+                return file.read(4096)
+    return b""
+
+
 def write(path: Path, content: bytes) -> None:
-    """Replace `path` with a world-readable file, so that even a power cut leaves old or new.
+    """Replace `path` with a world-readable file, so that even a power cut leaves old or new."""
+    with drafted(path, content) as draft:
+        draft.replace(path)
+    sync_directory(path.parent)
+
+
+@contextlib.contextmanager
+def drafted(path: Path, content: bytes) -> Iterator[Path]:
+    """A synced file beside `path`, for the caller to rename.
 
     The caller holds the profile's lock. That lets the draft have a fixed name, so the next write
     clears away one that a killed process left.
@@ -33,13 +52,12 @@ def write(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        yield draft
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         if os.path.lexists(draft):
             draft.unlink()
-    sync_directory(path.parent)
 
 
 def set_aside(path: Path, why: str) -> Path:

@@ -14,7 +14,7 @@ from clinfo_plus.profile.model import Entry, Survey
 
 START = b"clinfo-plus.flat=1\n"
 
-Line = tuple[str, Any]
+Line = tuple[str | bytes, Any]
 
 
 def sections(survey: Survey) -> bytes:
@@ -45,7 +45,7 @@ def _is_set(value: Any) -> bool:
     return value not in (None, "", [])
 
 
-def _line(key: str, value: str | bytes) -> bytes:
+def _line(key: str | bytes, value: str | bytes) -> bytes:
     def escaped(text: str | bytes, special: bytes) -> bytes:
         return re.sub(special, lambda found: b"%%%02X" % ord(found[0]), _encoded(text))
 
@@ -62,13 +62,14 @@ def _lines(survey: Survey) -> Iterator[Line]:
     yield from ((k, getattr(machine, k)) for k in ("host", "identity", "processor", "narrowed_by"))
     yield from ((f"hardware.{address}", text) for address, text in machine.hardware.items())
     for place in machine.registries:
-        yield from (("section", "registry"), ("place", place))
+        yield from (("section", "registry"), ("place", os.fsencode(place)))
         for path, content in machine.icd_files.items():
             if place in (path, os.path.dirname(path)):
-                yield f"icd.{os.path.basename(path)}", content.encode("latin-1", "replace")
+                name = os.fsencode(os.path.basename(path))
+                yield b"icd." + name, content.encode("latin-1", "replace")
     for driver in survey.drivers:
         yield from (("section", "driver"), ("library", driver.library))
-        yield from ((f"file.{name}", stamp) for name, stamp in driver.files.items())
+        yield from ((os.fsencode(f"file.{name}"), at) for name, at in driver.files.items())
     for entry in survey.devices:
         yield "section", "device"
         yield from _device(entry)

@@ -34,7 +34,7 @@ class Store:
         """Outside our own directories, a file with one of our names may be someone else's."""
         self.path, self.in_our_directory = path, in_our_directory
         self.intact = False  # whether the last read found the file as we wrote it
-        self.copy_matches = False
+        self.copy_matches, self._content = False, b""
 
     def beside(self, suffix: str) -> Path:
         """The companion of profile.yaml that is named profile<suffix>."""
@@ -67,7 +67,7 @@ class Store:
             ) from None
 
     def _parse(self, content: bytes) -> Survey:
-        copy = self.companion(COPY)
+        self._content, copy = content, self.companion(COPY)
         self.intact = seal.is_intact(content)
         self.copy_matches = self.intact and seal.vouches_for(content, copy)
         if self.copy_matches or seal.is_from_release_1_0(content, copy):
@@ -97,37 +97,74 @@ class Store:
 
     def write(self, survey: Survey, samples: Samples | None, *, archive: bool = True) -> list[Path]:
         """Replace the profile. The result lists the companions whose names other files have."""
-        from clinfo_plus.profile import flat, legacy, ownership, yaml_writer
+        from clinfo_plus.profile import flat, legacy, yaml_writer
 
         data = document.from_survey(survey)
         copy = json.dumps(data, allow_nan=False).encode() + b"\n"
-        # C programs have no other source, so theirs is written first.
-        contents = {} if legacy.is_old(survey) else {FLAT: flat.sections(survey)}
-        contents[COPY] = copy
+        contents = {COPY: copy}
+        try:
+            profile = seal.apply(yaml_writer.dump(data), copy)
+            contents |= {} if legacy.is_old(survey) else {FLAT: flat.sections(survey)}
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"a profile cannot hold the name {error.object[:200]!r}, which is not UTF-8. "
+                "Rename that file."
+            ) from None
         if samples is not None:
             contents[SAMPLES] = json.dumps({"clinfo-plus samples": samples}).encode()
-        taken = [suffix for suffix in contents if not ownership.may_replace(self, suffix)]
+        taken = [suffix for suffix in contents if not self._may_replace(suffix)]
+        contents = {suffix: content for suffix, content in contents.items() if suffix not in taken}
         if archive:
             self._archive()
-        files.write(self.path, profile := seal.apply(yaml_writer.dump(data), copy))
-        if FLAT in contents:
-            contents[FLAT] = flat.sealed(contents[FLAT], profile, self.path.stat().st_mtime_ns)
+        self._replace(profile, contents.pop(FLAT, None))
         for suffix, content in contents.items():
-            if suffix not in taken:
-                files.write(self.beside(suffix), content)
+            files.write(self.beside(suffix), content)
         return [*map(self.beside, taken)]
+
+    def _replace(self, profile: bytes, sections: bytes | None) -> None:
+        """C programs need these two files to match, so nothing slow comes between the renames."""
+        from clinfo_plus.profile import flat
+
+        if sections is None:
+            files.write(self.path, profile)
+            return
+        with files.drafted(self.path, profile) as first:
+            content = flat.sealed(sections, profile, first.stat().st_mtime_ns)
+            with files.drafted(self.beside(FLAT), content) as second:
+                first.replace(self.path)
+                second.replace(self.beside(FLAT))
+        files.sync_directory(self.path.parent)
+
+    def flat_matches(self) -> bool:
+        """Whether C programs can read the profile that was last read."""
+        from clinfo_plus.profile import flat
+
+        return flat.belongs_to(self.companion(FLAT), self._content)
 
     def is_whole(self) -> bool:
         """Whether the last read found the profile as we wrote it, with the companions it needs."""
-        from clinfo_plus.profile import flat, ownership
-
-        matches = {
-            COPY: self.copy_matches,
-            FLAT: self.intact and flat.belongs_to(self.companion(FLAT), files.read(self.path)),
-        }
+        matches = {COPY: self.copy_matches, FLAT: self.flat_matches()}
         return self.intact and all(
-            match or not ownership.may_replace(self, suffix) for suffix, match in matches.items()
+            match or not self._may_replace(suffix) for suffix, match in matches.items()
         )
+
+    def _may_replace(self, suffix: str) -> bool:
+        """Whether a companion's name is free, or the file that has it is ours."""
+        path = self.beside(suffix)
+        if not os.path.lexists(path) or self.in_our_directory:
+            return True
+        if not path.is_file() or not os.access(path, os.R_OK):
+            return False
+        signature = SIGNATURES[suffix]
+        if signature.startswith(files.start(path)[: len(signature)]):
+            return True
+        # Up to release 1.0.2, the samples were a bare mapping from the profile's device ids.
+        with contextlib.suppress(ValueError, RecursionError, TypeError, LookupError):
+            before = json.loads(self.companion(COPY))
+            ids = {device["id"] for device in before["devices"]}
+            legacy = suffix == SAMPLES and before["generated_by"].startswith("clinfo-plus 1.0.")
+            return legacy and set(json.loads(self.companion(SAMPLES))) <= ids
+        return False
 
     def history(self) -> list[Path]:
         """Earlier profiles, oldest first."""
@@ -151,9 +188,6 @@ class Store:
         """Hold the writers' lock, which dies with its process. `waiting` is called meanwhile."""
         import fcntl
 
-        from clinfo_plus.profile import ownership
-
-        ownership.check_writable(self)
         files.make_directory(self.path.parent)
         # Private, because anyone who can open a file can lock it and so stall the daemon.
         descriptor = os.open(self.beside(LOCK), os.O_RDWR | os.O_CREAT, 0o600)

@@ -43,6 +43,8 @@ def status(profile: str | None, configuration: str | None) -> Status:
     stale += [f"{e.id} has changed since it was probed" for e in survey.devices if e.probe.stale]
     wrong = problems.all_of(survey, settings.expect)
     notes = list(problems.unmatched(survey.devices, settings))
+    if not (stale or found.store.flat_matches()):
+        notes.append("C programs cannot read this profile until you run `clinfo-plus probe`")
     if stale:
         stale = [f"{reason}; run `clinfo-plus probe`" for reason in stale]
         return Status(StaleProfileError.exit_code, stale + wrong, found, notes)

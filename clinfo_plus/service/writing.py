@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from clinfo_plus.errors import InputError
 from clinfo_plus.host.config import Config
+from clinfo_plus.profile import ownership
 from clinfo_plus.profile.model import Survey
 from clinfo_plus.profile.store import Samples, Store
 from clinfo_plus.service.watcher import Watcher
@@ -22,6 +23,7 @@ def lock(store: Store, config: Config, watcher: Watcher) -> Iterator[None]:
         watcher.pulse()
 
     try:
+        ownership.check_writable(store)
         with store.locked(config.timeout, waiting):
             yield
     except OSError as error:

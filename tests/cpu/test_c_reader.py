@@ -112,6 +112,12 @@ def named_through_a_link(s):
     s.name(s.root / "link")
 
 
+def own_is_a_link(s):
+    s.write(s.root / "other/.yaml", {"id": "linked"})
+    s.own.unlink()
+    s.own.symlink_to(s.root / "other/.yaml")
+
+
 def copied(s):
     shutil.copytree(s.own.parent, s.root / "copy", copy_function=shutil.copyfile)
     s.name("~/copy/profile.yaml")
@@ -169,6 +175,7 @@ CASES = {
     "a library that was missing": (gains_a_library, "stale"),
     "a named profile of another host": (named_through_a_link, "named"),
     "a named profile of an older driver": (lambda s: (s.name(s.own), s.library.unlink()), "stale"),
+    "the user's is a link": (own_is_a_link, "linked"),
     "a copied profile": (copied, "pocl-cpu"),
     "another state home": (in_another_state_home, "xdg"),
     "the user's comes first": (beside_the_system(GPU), "pocl-cpu"),
@@ -292,10 +299,24 @@ def replace_with(make):
     ids=["absent", "cut off", "huge", "edited", "a pipe", "endless", "its profile is edited"],
 )
 def test_a_bad_companion_gives_the_defaults(scene, damage):
+    scene.write(scene.system)
     damage(scene.own.with_suffix(".flat"))
     why, options, value = scene.say(scene.reader, "simd.group_size")
     assert b".flat file" in why
     assert (options, value.split()[1], value.split()[3]) == (b"", b"-1", b"none")
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["-std=c99", "-std=gnu11 -D_POSIX_C_SOURCE=1", "-D_GNU_SOURCE -D_FORTIFY_SOURCE=2 -O1"],
+)
+def test_two_files_of_one_program_may_include_it_in_any_mode(tmp_path, options):
+    (tmp_path / "other.c").write_text("#include <stdio.h>\n#include <clinfo_plus.h>\n")
+    sources = runtimes.ROOT / "examples/c/square.c", "other.c"
+    subprocess.run(
+        ["cc", *options.split(), *STRICT, *sources, "-lOpenCL"], cwd=tmp_path, check=True
+    )
+    assert (tmp_path / "a.out").exists()
 
 
 @pytest.mark.other_driver

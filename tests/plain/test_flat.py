@@ -43,10 +43,19 @@ def test_no_damage_upsets_the_c_reader(tmp_path, plug):
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: os.truncate(path, 3000)])
 def test_a_probe_restores_the_companion_without_a_launch(probed, damage):
     damage(companion := probed.path.with_suffix(".flat"))
+    assert "C programs cannot read" in probed.run("status").out
     assert "Wrote" in probed.run("probe").out
+    assert "C programs" not in probed.run("status").out
     assert "\nsimd.group_size=32\n" in companion.read_text()
     assert not probed.drivers.asked
     assert "Nothing has changed" in probed.run("probe").out
+
+
+def test_a_file_name_that_is_not_utf8_is_named_and_costs_no_profile(probed, tmp_path):
+    before, vendors = probed.path.read_bytes(), tmp_path / "ocl_icd_vendors"
+    (vendors / os.fsdecode(b"caf\xe9.icd")).write_text("libabsent.so\n")
+    assert "not UTF-8" in probed.run("probe", expect=2).err
+    assert probed.path.read_bytes() == before
 
 
 def test_another_programs_flat_file_is_kept(host):
