@@ -96,6 +96,14 @@ def build(context: cl.Context, device: cl.Device, source: str, options: str) -> 
     return cl.Program.from_int_ptr(program, retain=False)
 
 
+def create_kernel(program: cl.Program, name: str) -> cl.Kernel:
+    """Debian 12's pyopencl.Kernel() queries the device, and raises if it dislikes an answer."""
+    status = c_int()
+    if kernel := create("clCreateKernel", c_void_p(program.int_ptr), name.encode(), byref(status)):
+        return cl.Kernel.from_int_ptr(kernel, retain=False)
+    raise DriverError("clCreateKernel", status.value)
+
+
 def call(function: str, *arguments: Any) -> None:
     """Any other function that returns a status."""
     if status := getattr(_loader(), function)(*arguments):

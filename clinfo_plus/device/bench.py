@@ -75,7 +75,7 @@ class Bench:
             self.build_failed = True
             raise faults.BuildError(name, program)
         if (source, options, name) not in self._kernels:
-            kernel = self._kernels[source, options, name] = cl.Kernel(program, name)
+            kernel = self._kernels[source, options, name] = api.create_kernel(program, name)
             # Every experiment launches the basic kernels, so they are never singled out.
             if source != BASIC:
                 self._names[kernel.int_ptr] = name + (" on doubles" if "_fp64" in options else "")
