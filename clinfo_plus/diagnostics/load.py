@@ -42,6 +42,7 @@ def heaviest(session: Session) -> Form:
 class Load:
     def __init__(self, session: Session, form: Form) -> None:
         self._session, self.form, stopwatch = session, form, session.stopwatch
+        self.kind = "matrix" if isinstance(form, Matrix) else "single-precision"
         least, seconds = session.bench.limits.compute_units * form.group, LAUNCH_SECONDS
         # Long loops keep the output small, and several groups on each unit keep it busy.
         rounds = stopwatch.size(

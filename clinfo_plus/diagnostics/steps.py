@@ -48,7 +48,7 @@ class Steps:
             raise faults.ProbeError(faults.INTERPRETED)
         self._session.bench.random = np.random.default_rng(seed)
         self._load = load.Load(self._session, load.heaviest(self._session))
-        return Result(samples=self._load.form.name)
+        return Result(samples=self._load.kind)
 
     @functools.cached_property
     def _memory(self) -> Memory:
