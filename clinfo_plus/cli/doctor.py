@@ -13,11 +13,12 @@ from clinfo_plus.service.doctor import examine
 def run(options: Namespace) -> int:
     settings = config.load(options.config)
     try:
-        survey = locate(options.profile).survey
+        located = locate(options.profile)
+        survey, stale = located.survey, located.stale
     except Error:
-        survey = Survey()
+        survey, stale = Survey(), None
     with progress.watching(options.verbose) as watcher:
-        result = examine(settings, survey, watcher)
+        result = examine(settings, survey, stale, watcher)
     drivers = {found.driver.library: [e.name for e in found.devices] for found in result.drivers}
     if options.json:
         # `mend` is the key that release 1.0 gave the fix.

@@ -28,7 +28,11 @@ def run(options: Namespace) -> int:
         with progress.watching(options.verbose) as watcher:
             survey = enumeration.afresh(settings, survey, watcher)
 
-    states = [summary.state(entry) if probed else "not probed" for entry in survey.devices]
+    earlier = {entry.id: "stale" for entry in found.survey.devices} if found else {}
+    states = [
+        summary.state(entry) if probed else earlier.get(entry.id, "not probed")
+        for entry in survey.devices
+    ]
     if options.json:
         devices = [
             {

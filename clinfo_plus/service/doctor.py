@@ -38,7 +38,7 @@ class Checkup(NamedTuple):
         return not any(diagnosis.serious for diagnosis in self.diagnoses)
 
 
-def examine(config: Config, profile: Survey, watcher: Watcher) -> Checkup:
+def examine(config: Config, profile: Survey, stale: str | None, watcher: Watcher) -> Checkup:
     environment = config.driver_environment()
     found = discovery.discover(environment)
     now = enumeration.afresh(config, profile, watcher)
@@ -73,6 +73,9 @@ def examine(config: Config, profile: Survey, watcher: Watcher) -> Checkup:
         )
     elif not devices and not any(diagnosis.serious for diagnosis in diagnoses):
         diagnoses.append(Diagnosis("No driver offers a device.", f"{problems.INSTALL}."))
+    if stale:
+        problem = f"The profile is stale, so programs get no values from it: {stale}."
+        diagnoses.append(Diagnosis(problem, "Run: clinfo-plus probe", serious=False))
     return Checkup(drivers, diagnoses)
 
 

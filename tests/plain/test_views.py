@@ -81,3 +81,13 @@ def test_a_gpu_that_is_really_gone_is_dropped(user, unplug):
     unplug("0000:02:00.0")
     user.probe("--quick")
     assert user.ids == ["h200", "pocl-cpu"]
+
+
+def test_list_and_doctor_say_when_the_profile_is_stale(user, plug):
+    user.probe()
+    assert "stale" not in user.run("list").out + user.run("doctor").out
+    user.drivers.install(NVIDIA, gpu(0), gpu(1), gpu(2))
+    plug("0000:03:00.0", driver="nvidia")
+    states = [line.split()[3] for line in user.run("list").out.splitlines()]
+    assert sorted(states) == ["not", "stale", "stale", "stale"]
+    assert "The profile is stale" in user.run("doctor").out

@@ -23,6 +23,7 @@ REPEATS, REPEAT_SECONDS = 3, 0.4  # of a slow reading, before it is believed
 # Drivers average their utilisation over up to a second, and ours must have left that window.
 SETTLE_SECONDS, MOST_IDLE_PERCENT = 1.2, 5
 ROOMY_BYTES = 1 << 30
+_CPU_UNTIMED = "a CPU's speed, unless the configuration has `health_cpu_rates: true`"
 
 
 class Report(NamedTuple):
@@ -92,7 +93,7 @@ class _Run:
             if verdict.state != "ok":
                 return verdict
             if not baseline.is_timed(entry, self._config):
-                return verdict._replace(skipped=["a CPU is timed only with health_cpu_rates"])
+                return verdict._replace(skipped=[_CPU_UNTIMED])
             return self._rates(device, verdict, watcher)
 
     def _data(self, device: steps.Device) -> Verdict:
