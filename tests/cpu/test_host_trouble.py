@@ -34,8 +34,8 @@ def test_a_good_entry_outlasts_a_limit(probed_pocl, limit, size, words):
         assert "Install" not in said
         assert pocl.devices == good
     pocl.layer()
-    pocl.run("probe", "--only", "first_kernel")
-    assert pocl.devices == good
+    assert [pocl.probe()] == good
+    assert pocl.again("first_kernel")["status"] == "valid"
 
 
 def test_a_probe_that_is_suspended_for_longer_than_the_timeout_carries_on(probed_pocl):

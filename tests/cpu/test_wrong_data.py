@@ -79,7 +79,8 @@ def test_wrong_doubles_cost_only_doubles(small, rule):
 
 def test_doubles_that_are_advertised_but_absent_are_denied(quick_profiles):
     machine = quick_profiles(runtimes.RUSTICL)
-    machine.layer(answer("device", EXTENSIONS, "cl_khr_icd cl_khr_fp64"))
+    listed = machine.devices[0]["reported"]["extensions"]
+    machine.layer(answer("device", EXTENSIONS, " ".join([*listed, "cl_khr_fp64"])))
     device = machine.again("fp64")
     assert (device["status"], device["fp64"]["extension"]) == ("valid", None)
     assert device["fp64"]["supported"] is not True

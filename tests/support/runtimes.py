@@ -1,6 +1,10 @@
 """The CPU runtimes, and what is known to be true of each."""
 
+import functools
 import os
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +31,26 @@ _FEATURES = {
 }
 
 
+def _lacking(reason):
+    assert not os.environ.get("REQUIRE_EVERY_RUNTIME"), reason
+    import pytest
+
+    pytest.skip(reason)
+
+
+@functools.cache
+def _offers_a_device(library, **variables):
+    """Debian 13's Clover has none. This asks pyopencl, so that no fault of ours causes a skip."""
+    script = "import pyopencl; print(any(p.get_devices() for p in pyopencl.get_platforms()))"
+    with tempfile.TemporaryDirectory() as vendors:
+        Path(vendors, "only.icd").write_text(f"{library}\n")
+        environment = {**variables, "HOME": vendors, "OCL_ICD_VENDORS": f"{vendors}/"}
+        asked = subprocess.run(
+            [sys.executable, "-c", script], env=environment, capture_output=True, text=True
+        )
+    return asked.stdout != "False\n"
+
+
 class Runtime(NamedTuple):
     name: str
     source: Path  # its .icd file or its library
@@ -37,14 +61,13 @@ class Runtime(NamedTuple):
 
     @property
     def library(self):
-        if not self.source.exists() and not os.environ.get("REQUIRE_EVERY_RUNTIME"):
-            import pytest
-
-            pytest.skip(
-                f"{self.name} is not installed; `make test` installs it where Debian has it"
-            )
-        assert self.source.exists(), f"{self.name} is not installed: run `make test`"
-        return self.source.read_text().strip() if self.source.suffix == ".icd" else str(self.source)
+        if not self.source.exists():
+            _lacking(f"{self.name} is not installed; `make test` installs it where Debian has it")
+        icd = self.source.suffix == ".icd"
+        library = self.source.read_text().strip() if icd else str(self.source)
+        if not _offers_a_device(library, **self.environment):
+            _lacking(f"this release of {self.name} offers no device for this CPU")
+        return library
 
     def features(self, device):
         """What is known to work, if this is a version that was examined."""
