@@ -92,7 +92,8 @@ def _driver(
         descriptions = hardware.accelerators().values()
         setting = ",".join(sorted({*filter(None, map(unclaimed.gallium, descriptions))}))
         yield Diagnosis(
-            "Rusticl offers only the devices that RUSTICL_ENABLE names, and it names none here.",
+            "Rusticl offers only the devices that RUSTICL_ENABLE names, and it names none here."
+            + (" You can ignore this unless you want to use rusticl." if devices else ""),
             unclaimed.enabling(setting or "llvmpipe"),
             serious=not devices,
         )
