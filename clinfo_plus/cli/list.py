@@ -21,18 +21,17 @@ def run(options: Namespace) -> int:
         found = locate(options.profile)
     survey = found.survey if found else Survey()
     probed = bool(found and not found.stale)
-    if not probed:
+    if probed:
+        states = [summary.state(entry) for entry in survey.devices]
+    else:
         from clinfo_plus.service import enumeration
 
+        known = {entry.id for entry in survey.devices}
         settings = config.load(options.config)
         with progress.watching(options.verbose) as watcher:
             survey = enumeration.afresh(settings, survey, watcher)
+        states = ["stale" if entry.id in known else "not probed" for entry in survey.devices]
 
-    earlier = {entry.id: "stale" for entry in found.survey.devices} if found else {}
-    states = [
-        summary.state(entry) if probed else earlier.get(entry.id, "not probed")
-        for entry in survey.devices
-    ]
     if options.json:
         devices = [
             {
