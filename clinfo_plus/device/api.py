@@ -97,7 +97,7 @@ def build(context: cl.Context, device: cl.Device, source: str, options: str) -> 
 
 
 def create_kernel(program: cl.Program, name: str) -> cl.Kernel:
-    """Debian 12's pyopencl.Kernel() queries the device, and raises if it dislikes an answer."""
+    """Debian 12's pyopencl.Kernel() raises if a query fails, or a name is not UTF-8."""
     status = c_int()
     if kernel := create("clCreateKernel", c_void_p(program.int_ptr), name.encode(), byref(status)):
         return cl.Kernel.from_int_ptr(kernel, retain=False)

@@ -31,7 +31,7 @@ _FEATURES = {
 }
 
 
-def _lacking(reason):
+def _skip_or_fail(reason):
     assert not os.environ.get("REQUIRE_EVERY_RUNTIME"), reason
     import pytest
 
@@ -62,11 +62,13 @@ class Runtime(NamedTuple):
     @property
     def library(self):
         if not self.source.exists():
-            _lacking(f"{self.name} is not installed; `make test` installs it where Debian has it")
+            _skip_or_fail(
+                f"{self.name} is not installed; `make test` installs it where Debian has it"
+            )
         icd = self.source.suffix == ".icd"
         library = self.source.read_text().strip() if icd else str(self.source)
         if not _offers_a_device(library, **self.environment):
-            _lacking(f"this release of {self.name} offers no device for this CPU")
+            _skip_or_fail(f"this release of {self.name} offers no device for this CPU")
         return library
 
     def features(self, device):
