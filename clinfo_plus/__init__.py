@@ -27,8 +27,6 @@ else:
     def __getattr__(name: str) -> Any:
         import importlib
 
-        if name in ("api", "topics"):
-            return importlib.import_module(f"{__name__}.{name}")
         if name in __all__:
             return getattr(importlib.import_module(f"{__name__}.api"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

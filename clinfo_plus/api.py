@@ -18,9 +18,6 @@ class LiveObject(Protocol):
     def int_ptr(self) -> int: ...
 
 
-LiveDevice = LiveObject
-
-
 class Device(topics.Topics):
     """One device. Its identity is always there; its values raise DeviceError unless it is valid."""
 
@@ -103,7 +100,7 @@ class Profile:
     def __repr__(self) -> str:
         return f"<clinfo_plus.Profile {self.path}>"
 
-    def device(self, which: str | int | LiveDevice | None = None) -> Device:
+    def device(self, which: str | int | LiveObject | None = None) -> Device:
         """A valid device: the first that an id, index, type or part of a name fits, or the default.
 
         Given a pyopencl.Device, it is that one, or StaleProfileError if its driver has changed.

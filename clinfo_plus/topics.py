@@ -7,7 +7,7 @@ None means that there is no value; `Device.evidence` says why.
 import builtins
 from typing import Any
 
-from clinfo_plus.attributes import Topic as Topic
+from clinfo_plus.attributes import Topic
 
 
 class Simd(Topic):
@@ -320,9 +320,3 @@ class Topics(Topic):
     reported: Reported
     selftest: Selftest
     health: Health
-
-
-Padding = LocalMemoryPadding
-ConflictSlowdown = LocalMemoryConflictSlowdown
-Function = MathSin
-Transposes = Transpose

@@ -1,14 +1,13 @@
 #compdef clinfo-plus
-# zsh completion for clinfo-plus, which itself says what may come next.
+# zsh completion for clinfo-plus. The installed argcomplete supplies the code that suits it.
 
-local -a typed found
-typed=("${(@Q)words[2,CURRENT-1]}")
-compset -P 1 '--*=' && typed+=("$IPREFIX")
-found=(${(f)"$(_CLINFO_PLUS_COMPLETE=1 $words[1] $typed 2>/dev/null)"})
-[[ $PREFIX == -* ]] || found=(${found:#-*})
-
-if [[ $PREFIX != -* && $found[1] == "<files>" ]]; then
-    _files
-else
-    compadd -- ${found:#"<files>"}
+local code=$(register-python-argcomplete --no-defaults clinfo-plus)
+if [[ $code == "#compdef"* ]]; then
+    functions[_clinfo-plus]=$code
+    _clinfo-plus "$@"
+elif [[ -n $code ]]; then
+    # Before version 3, it has only bash's.
+    autoload -U +X bashcompinit && bashcompinit
+    eval "$code"
+    _bash_complete -o nospace -F _python_argcomplete
 fi

@@ -91,15 +91,8 @@ None means that there is no value; `Device.evidence` says why.
 import builtins
 from typing import Any
 
-from clinfo_plus.attributes import Topic as Topic
+from clinfo_plus.attributes import Topic
 '''
-# Classes that release 1.0 named otherwise.
-_OLD_NAMES = {
-    "Padding": "LocalMemoryPadding",
-    "ConflictSlowdown": "LocalMemoryConflictSlowdown",
-    "Function": "MathSin",
-    "Transposes": "Transpose",
-}
 
 
 def _classes(path: list[str]) -> Iterable[str]:
@@ -123,8 +116,7 @@ def _class_name(path: list[str]) -> str:
 
 
 def typed_attributes() -> str:
-    aliases = "".join(f"{old} = {new}\n" for old, new in _OLD_NAMES.items())
-    return "\n\n".join([_TOPICS_HEAD, *_classes([]), aliases])
+    return "\n\n".join([_TOPICS_HEAD, *_classes([])])
 
 
 PRODUCTS = {

@@ -170,10 +170,10 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     # Building every command's parser would be a tenth of the time that `get` takes.
     first = words[0] if words else None
     commands = {name: command for name, command in COMMANDS.items() if name == first} or COMMANDS
-    return _parser(commands).parse_args(words, argparse.Namespace(arguments=words))
+    return parser(commands).parse_args(words, argparse.Namespace(arguments=words))
 
 
-def _parser(commands: dict[str, Command]) -> argparse.ArgumentParser:
+def parser(commands: dict[str, Command]) -> argparse.ArgumentParser:
     # No abbreviations: a later option could make one ambiguous, and break a script.
     top = argparse.ArgumentParser(
         prog="clinfo-plus",

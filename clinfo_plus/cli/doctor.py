@@ -21,13 +21,12 @@ def run(options: Namespace) -> int:
         result = examine(settings, survey, stale, watcher)
     drivers = {found.driver.library: [e.name for e in found.devices] for found in result.drivers}
     if options.json:
-        # `mend` is the key that release 1.0 gave the fix.
         output.say_json(
             {
                 "healthy": result.healthy,
                 "devices": sum(map(len, drivers.values())),
                 "drivers": drivers,
-                "diagnoses": [{**each._asdict(), "mend": each.fix} for each in result.diagnoses],
+                "diagnoses": [each._asdict() for each in result.diagnoses],
             }
         )
         return 0 if result.healthy else 1

@@ -38,12 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(words: Sequence[str]) -> int:
     try:
-        if os.environ.get("_CLINFO_PLUS_COMPLETE"):
-            from clinfo_plus.cli.completion import candidates
+        if "_ARGCOMPLETE" in os.environ:
+            from clinfo_plus.cli import completion
 
-            for candidate in candidates(words):
-                output.say(candidate)
-            return 0
+            completion.answer()
         options = arguments.parse(words)
         module = (options.command or "show").replace("-", "_")
         command = importlib.import_module(f"clinfo_plus.cli.{module}")

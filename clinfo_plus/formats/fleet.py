@@ -15,7 +15,7 @@ from clinfo_plus.formats.comparison import (
     same,
     troubles,
 )
-from clinfo_plus.profile import legacy, timings
+from clinfo_plus.profile import timings
 from clinfo_plus.profile.catalog import KEYS
 from clinfo_plus.profile.model import Survey, timestamp
 
@@ -53,8 +53,6 @@ class Fleet:
             known = facts(entry, file, self._omitted)
             self._members[model(entry)].append(_Member(file, entry.id, known, entry.type == "cpu"))
             wrong = dict(troubles(entry))
-            if entry in legacy.false_widths(survey):
-                wrong["probe.stale"] = True
             # A CPU is seldom idle.
             busy = [k for k, f in entry.findings.items() if f.busy and f.method == timings.TIMING]
             wrong |= {"busy": busy} if busy and entry.type != "cpu" else {}

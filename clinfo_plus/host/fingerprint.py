@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Mapping
 
 from clinfo_plus.host import discovery, families, hardware, libraries, pocl
-from clinfo_plus.profile import legacy
 from clinfo_plus.profile.files import digest
 from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
 
@@ -14,7 +13,7 @@ def machine(registries: Iterable[str]) -> Machine:
     return Machine(
         host=os.uname().nodename,
         # The machine id is confidential, and profiles get passed around.
-        identity=digest("clinfo-plus", hardware.read_line("/etc/machine-id")),
+        identity=digest("clinfo-plus", hardware.read_line(hardware.MACHINE_ID)),
         processor=hardware.processor(),
         hardware=hardware.accelerators(),
         registries={
@@ -99,8 +98,6 @@ def staleness(survey: Survey) -> str | None:
     for driver in survey.drivers:
         if library := libraries.changed(driver.files):
             return f"{library} has changed"
-    for entry in legacy.false_widths(survey):
-        return f"{survey.generated_by} measured {entry.id} wrongly"
     return None
 
 

@@ -9,6 +9,7 @@ import os
 
 SYS = "/sys"
 DEV = "/dev"
+MACHINE_ID = "/etc/machine-id"
 
 # PCI classes: display controllers, co-processors and processing accelerators.
 _CLASSES = ("0x03", "0x0b40", "0x12")

@@ -1,11 +1,9 @@
 """Reading files within a limit, writing them whole, and digests."""
 
 import contextlib
+import hashlib
 import os
 import stat
-
-# This is hashlib.blake2b, without the 5 ms in which hashlib loads OpenSSL.
-from _blake2 import blake2b
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -87,7 +85,7 @@ def make_directory(path: Path) -> None:
 
 def digest(*parts: object) -> str:
     """A short one-way digest of bytes, or of values whose repr is stable."""
-    state = blake2b(digest_size=8)
+    state = hashlib.blake2b(digest_size=8)
     for part in parts:
         state.update(part if isinstance(part, bytes) else repr(part).encode())
     return state.hexdigest()

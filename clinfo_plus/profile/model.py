@@ -19,6 +19,8 @@ HEALTH_RATES = {
     "upload_gbps": "memory.upload_gbps",
     "download_gbps": "memory.download_gbps",
 }
+WENT_DOWN = "the machine went down"  # why a probe is barred at once
+UNVERSIONED = 0  # the version in a record that was made from a profile with none
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
 
 

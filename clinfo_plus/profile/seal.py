@@ -27,12 +27,6 @@ def vouches_for(content: bytes, copy: bytes) -> bool:
     return content.partition(b"\n")[0].endswith(b" " + files.digest(copy).encode())
 
 
-def is_from_release_1_0(content: bytes, copy: bytes) -> bool:
-    """Those releases wrote one checksum of both files, and no last line."""
-    first, _, rest = content.partition(b"\n")
-    return first == START + b"Checksum: " + files.digest(rest, copy).encode()
-
-
 def is_cut_off(content: bytes, data: Any) -> bool:
     """Whether a file that we wrote has lost its end. What is left may still be good YAML."""
     start = content.removeprefix(b"\xef\xbb\xbf")
@@ -40,11 +34,6 @@ def is_cut_off(content: bytes, data: Any) -> bool:
         return END.strip() not in content
     if not (isinstance(data, dict) and str(data.get("generated_by")).startswith("clinfo-plus")):
         return False
-    if start.startswith(START):
-        machine = data.get("machine")
-        last = machine.get("registries") if isinstance(machine, dict) else None
-        digests = last.values() if isinstance(last, dict) else [None]
-        return not all(re.fullmatch("[0-9a-f]{16}", str(digest)) for digest in digests)
     # Another program has saved it again. These two follow the devices.
     return "drivers" not in data and "machine" not in data
 

@@ -70,15 +70,19 @@ class Store:
         self._content, copy = content, self.companion(COPY)
         self.intact = seal.is_intact(content)
         self.copy_matches = self.intact and seal.vouches_for(content, copy)
-        if self.copy_matches or seal.is_from_release_1_0(content, copy):
+        if self.copy_matches:
             data = json.loads(copy)
-            return document.to_survey(data, ours=data["generated_by"] == Survey().generated_by)
-        from clinfo_plus.profile import yaml_reader
+            if data["generated_by"] == Survey().generated_by:
+                return document.to_survey(data, ours=True)
+        from clinfo_plus.profile import migration
 
-        data = yaml_reader.load(content)
-        if seal.is_cut_off(content, data):
-            raise ValueError("it is cut off before its end")
-        return document.to_survey(data)
+        if not self.copy_matches:
+            from clinfo_plus.profile import yaml_reader
+
+            data = yaml_reader.load(content)
+            if seal.is_cut_off(content, data) or migration.is_cut_off(content, data):
+                raise ValueError("it is cut off before its end")
+        return migration.upgraded(document.to_survey(data))
 
     def companion(self, suffix: str) -> bytes:
         """A companion's content, or nothing if it cannot be read."""
@@ -97,14 +101,14 @@ class Store:
 
     def write(self, survey: Survey, samples: Samples | None, *, archive: bool = True) -> list[Path]:
         """Replace the profile. The result lists the companions whose names other files have."""
-        from clinfo_plus.profile import flat, legacy, yaml_writer
+        from clinfo_plus.profile import flat, yaml_writer
 
         data = document.from_survey(survey)
         copy = json.dumps(data, allow_nan=False).encode() + b"\n"
         contents = {COPY: copy}
         try:
             profile = seal.apply(yaml_writer.dump(data), copy)
-            contents |= {} if legacy.is_old(survey) else {FLAT: flat.sections(survey)}
+            contents[FLAT] = flat.sections(survey)
         except UnicodeEncodeError as error:
             raise InputError(
                 f"a profile cannot hold the name {error.object[:200]!r}, which is not UTF-8. "
@@ -158,13 +162,10 @@ class Store:
         signature = SIGNATURES[suffix]
         if signature.startswith(files.start(path)[: len(signature)]):
             return True
-        # Up to release 1.0.2, the samples were a bare mapping from the profile's device ids.
-        with contextlib.suppress(ValueError, RecursionError, TypeError, LookupError):
-            before = json.loads(self.companion(COPY))
-            ids = {device["id"] for device in before["devices"]}
-            legacy = suffix == SAMPLES and before["generated_by"].startswith("clinfo-plus 1.0.")
-            return legacy and set(json.loads(self.companion(SAMPLES))) <= ids
-        return False
+        from clinfo_plus.profile import migration
+
+        files_now = self.companion(SAMPLES), self.companion(COPY)
+        return suffix == SAMPLES and migration.are_our_samples(*files_now)
 
     def history(self) -> list[Path]:
         """Earlier profiles, oldest first."""

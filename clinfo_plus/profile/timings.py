@@ -43,6 +43,18 @@ def timed(value: float, timing: Timing) -> Finding:
     return Finding(figure(value), "measured", TIMING, details=evidence, clock=timing["clock"])
 
 
+def disturbed(finding: Finding) -> Finding:
+    """What is left of a finding if other work was on the device: nothing that rests on a clock."""
+    if not finding.known:
+        return finding._replace(busy=True)
+    if not (finding.clock or finding.method in METHODS):
+        return finding
+    unknown = Finding.unknown("other work disturbed the timings")
+    return unknown._replace(method=finding.method, claim=finding.claim, busy=True).noting(
+        reading=finding.value
+    )
+
+
 def per_nanosecond(rate: Rate) -> Finding:
     """The rate in GB/s, GFLOPS or the like."""
     return timed(rate["amount"] / rate["timing"]["seconds"] / 1e9, rate["timing"])

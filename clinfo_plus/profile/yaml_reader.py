@@ -23,7 +23,6 @@ _WHOLE = re.compile(r"[-+]?[0-9]{1,30}")
 _DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+\.?[0-9]*)([eE][-+]?[0-9]{1,2})?")
 # PyYAML leaves out the quotes of digests such as 574876e5 and 00919273.
 _DIGEST = re.compile(r"(?=0|.*e)([0-9a-f]{8}){1,2}")
-_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 KeyPath = tuple[str | int, ...]
 
@@ -76,7 +75,7 @@ def plain_scalar(text: str) -> Any:
 
 class _Builder:
     def __init__(self, content: bytes, lines: dict[KeyPath, int] | None) -> None:
-        self._next: Any = _Loader(content).get_event
+        self._next: Any = yaml.CSafeLoader(content).get_event
         self._lines = lines
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._nodes = 0

@@ -9,7 +9,7 @@ _HARMLESS = re.compile(r"[A-Za-z/]([A-Za-z0-9_./+ -]*[A-Za-z0-9_./+-])?")
 _RESERVED = re.compile(r"y|n|yes|no|on|off|true|false|null|e[-+]?[0-9]+", re.IGNORECASE)
 
 
-class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+class _Dumper(yaml.CSafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from clinfo_plus.host import discovery, families, hardware, pocl
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import query
-from clinfo_plus.profile.model import Driver, Entry, Survey
+from clinfo_plus.profile.model import WENT_DOWN, Driver, Entry, Survey
 from clinfo_plus.profile.protocol import Request
 from clinfo_plus.service import enumeration, problems, unclaimed
 from clinfo_plus.service.health import verdicts
-from clinfo_plus.service.journal import WENT_DOWN
 from clinfo_plus.service.listing import Listing
 from clinfo_plus.service.supervisor import Supervisor
 from clinfo_plus.service.unclaimed import Diagnosis

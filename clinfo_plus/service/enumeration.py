@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from clinfo_plus.host import discovery, fingerprint, trouble
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile.files import digest
-from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
+from clinfo_plus.profile.model import WENT_DOWN, Driver, Entry, Machine, Survey
 from clinfo_plus.profile.protocol import Fault, Request, Result
 from clinfo_plus.profile.store import Store
 from clinfo_plus.service import naming, parallel, visibility
-from clinfo_plus.service.journal import WENT_DOWN, Journal
+from clinfo_plus.service.journal import Journal
 from clinfo_plus.service.listing import Listing, bare, on_the_bus, recall, with_libraries
 from clinfo_plus.service.records import USE_FORCE
 from clinfo_plus.service.supervisor import Supervisor

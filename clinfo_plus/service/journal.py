@@ -14,8 +14,6 @@ from clinfo_plus.host import hardware
 from clinfo_plus.profile import files
 from clinfo_plus.profile.store import Store
 
-WENT_DOWN = "the machine went down"
-
 
 class Journal:
     def __init__(self, store: Store, subject: str, fingerprint: str, *, forgive: bool) -> None:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from clinfo_plus.host import fingerprint, hardware, libraries
 from clinfo_plus.host.discovery import Registration
-from clinfo_plus.profile.model import Driver, Entry, Machine, State, Survey
-from clinfo_plus.service.journal import WENT_DOWN
+from clinfo_plus.profile.model import WENT_DOWN, Driver, Entry, Machine, State, Survey
 
 
 class Listing(NamedTuple):

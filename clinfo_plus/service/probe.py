@@ -136,8 +136,9 @@ class _Run:
             self._scope.device is None or self._matches(self._scope.device, listed)
         )
         if not (wanted and self._scope.force and not self._scope.only):
-            same_driver = old if old and old.driver_version == listed.driver_version else None
-            start = records.with_bars(start, self._journal(start, forgive=False), same_driver)
+            same_driver = old and old.driver_version == listed.driver_version
+            inherited = records.unversioned(old) if old and same_driver else {}
+            start = records.with_bars(start, self._journal(start, forgive=False), inherited)
         update = Update(start, self._scope._replace(force=False), self._overrides(listed))
         entry = update.run()
         if not entry and old and old.probe.fingerprint:

@@ -4,11 +4,19 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from clinfo_plus.profile import catalog, legacy
+from clinfo_plus.profile import catalog
 from clinfo_plus.profile.declaration import Probe
 from clinfo_plus.profile.files import digest
-from clinfo_plus.profile.model import EMPTY, Entry, Finding, Findings, Record
-from clinfo_plus.service.journal import WENT_DOWN, Journal
+from clinfo_plus.profile.model import (
+    EMPTY,
+    UNVERSIONED,
+    WENT_DOWN,
+    Entry,
+    Finding,
+    Findings,
+    Record,
+)
+from clinfo_plus.service.journal import Journal
 
 SUCCEEDED = ("done", "busy")
 NEEDS_FORCE = ("barred", "wrong")
@@ -73,15 +81,20 @@ def _barred(entry: Entry, probe: Probe, kernels: Iterable[str]) -> Entry:
     )
 
 
-def with_bars(entry: Entry, journal: Journal, earlier: Entry | None) -> Entry:
-    """Bar what took the machine down, by the journal or by a profile from before records."""
+def with_bars(entry: Entry, journal: Journal, inherited: Mapping[str, Record]) -> Entry:
+    """Bar what took the machine down, by the journal or by records that were made elsewhere."""
     for name, probe in catalog.PROBES.items():
         step = "open" if name == "first_kernel" and "open" in journal.steps else name
         if step in journal.steps:
             entry = _barred(entry, probe, journal.steps[step])
-        elif earlier and legacy.bar_on(earlier, name) == WENT_DOWN:
-            entry = _barred(entry, probe, [])
+        elif name in inherited and WENT_DOWN in (inherited[name].reason or ""):
+            entry = _barred(entry, probe, inherited[name].avoid)
     return entry
+
+
+def unversioned(entry: Entry) -> dict[str, Record]:
+    """The records that belong to no fingerprint, and so last as long as the driver does."""
+    return {name: r for name, r in entry.probe.records.items() if r.version == UNVERSIONED}
 
 
 def to_avoid(entry: Entry, journal: Journal | None = None) -> dict[str, str]:

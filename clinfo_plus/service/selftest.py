@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from clinfo_plus.host import fingerprint
 from clinfo_plus.host.config import Config
-from clinfo_plus.profile import catalog, legacy, query
+from clinfo_plus.profile import catalog, query
 from clinfo_plus.profile.declaration import Probe
 from clinfo_plus.profile.model import Check, Driver, Entry, Survey
 from clinfo_plus.profile.protocol import Fault, Request
@@ -94,9 +94,7 @@ def _round(survey: Survey, entry: Entry, config: Config, watcher: Watcher) -> It
 def _crashed(entry: Entry, probe: Probe) -> str | None:
     """Why the probe's kernels must not be launched again."""
     record = entry.probe.records.get(probe.name)
-    if record and record.outcome in ("crashed", "barred"):
-        return record.reason
-    return legacy.bar_on(entry, probe.name)
+    return record.reason if record and record.outcome in ("crashed", "barred") else None
 
 
 def not_opened(fault: Fault, entry: Entry, driver: Driver, config: Config) -> Check:

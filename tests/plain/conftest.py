@@ -25,7 +25,7 @@ class Said(NamedTuple):
 
 @pytest.fixture(autouse=True)
 def private_machine(tmp_path, monkeypatch):
-    """No test here sees the real configuration, profiles, drivers or GPUs."""
+    """No test here sees the real configuration, profiles, drivers, GPUs or machine id."""
     for name in ("CLINFO_PLUS_PROFILE", "CLINFO_PLUS_CONFIG", "OCL_ICD_FILENAMES", *HIDING):
         monkeypatch.delenv(name, raising=False)
     for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "OCL_ICD_VENDORS"):
@@ -35,6 +35,7 @@ def private_machine(tmp_path, monkeypatch):
     monkeypatch.setattr(paths, "INHIBIT", tmp_path / "inhibit")
     monkeypatch.setattr(hardware, "SYS", str(tmp_path / "sys"))
     monkeypatch.setattr(hardware, "DEV", str(tmp_path / "dev"))
+    monkeypatch.setattr(hardware, "MACHINE_ID", str(DATA / "machine-id"))
 
 
 @pytest.fixture

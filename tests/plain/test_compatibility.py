@@ -7,7 +7,6 @@ import pytest
 import yaml
 
 import clinfo_plus
-from clinfo_plus import topics
 from clinfo_plus.cli.arguments import COMMANDS
 from clinfo_plus.host import config
 from clinfo_plus.profile import catalog, document, query
@@ -38,7 +37,7 @@ def test_every_key_and_python_name_remains(recorded):
     profile = clinfo_plus.load()
     entry = Store(recorded).read().devices[1]
     assert {key: query.lookup(entry, key) for key in INTERFACE["values"]} == INTERFACE["values"]
-    owners = {"clinfo_plus": clinfo_plus, "topics": topics, "Profile": profile}
+    owners = {"clinfo_plus": clinfo_plus, "Profile": profile}
     for owner, names in INTERFACE["python"].items():
         for name in names:
             getattr(owners.get(owner, profile.device()), name)

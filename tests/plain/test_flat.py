@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import clinfo_plus
-from clinfo_plus.host import fingerprint, paths
+from clinfo_plus.host import fingerprint, hardware, paths
 from clinfo_plus.profile import flat
 from clinfo_plus.profile.model import Driver, Survey
 from clinfo_plus.profile.store import Store
@@ -17,7 +17,8 @@ from tests.support.runtimes import DATA, ROOT
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "3000"))
 
 
-def test_no_damage_upsets_the_c_reader(tmp_path, plug):
+def test_no_damage_upsets_the_c_reader(tmp_path, plug, monkeypatch):
+    monkeypatch.setattr(hardware, "MACHINE_ID", "/etc/machine-id")  # as C reads it, whatever it is
     plug("0000:19:00.0", driver="nvidia")
     (vendors := tmp_path / "vendors").mkdir()
     (vendors / "stub.icd").write_text("libstub.so\n")

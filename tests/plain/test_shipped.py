@@ -1,9 +1,7 @@
 """What ships beside the code keeps up with it."""
 
-import os
 import re
 import subprocess
-import sys
 
 import pytest
 
@@ -63,39 +61,3 @@ def test_a_configuration_of_the_first_release_opens_whole():
 
 def test_the_package_has_the_programs_version():
     assert (ROOT / "debian/changelog").read_text().startswith(f"clinfo-plus ({__version__})")
-
-
-BASH = f"""
-source {ROOT}/data/completion.bash
-COMP_WORDS=(clinfo-plus "$@") COMP_CWORD=$#
-_clinfo_plus clinfo-plus
-echo "${{COMPREPLY[*]}}"
-"""
-ZSH = f"""
-compset() false
-compadd() {{ shift; print -- ${{(M)@:#$PREFIX*}} }}
-complete() {{ source {ROOT}/data/completion.zsh }}
-words=(clinfo-plus "$@") CURRENT=$(($# + 1)) PREFIX=$@[-1]
-complete
-"""
-
-
-@pytest.mark.parametrize(("shell", "script"), [("bash", BASH), ("zsh", ZSH)], ids=["bash", "zsh"])
-@pytest.mark.parametrize(
-    ("typed", "offered"),
-    [
-        ("s", "show selftest status"),
-        ("probe --q", "--quick"),
-        ("get fp64.", "fp64.supported fp64.extension"),
-        ("get --device gpu fp64.s", "fp64.supported"),
-        ("get simd.group_size fp", ""),
-        ("show --device nv", "nvidia-h200"),
-    ],
-)
-def test_shells_complete_commands_options_keys_and_devices(recorded, shell, script, typed, offered):
-    program = recorded.with_name("clinfo-plus")
-    program.write_text(f'#!/bin/sh\ncd "{ROOT}"; exec "{sys.executable}" -m clinfo_plus "$@"\n')
-    program.chmod(0o755)
-    environment = {**os.environ, "PATH": f"{program.parent}:/usr/bin:/bin"}
-    said = subprocess.check_output([shell, "-c", script, "-", *typed.split()], env=environment)
-    assert said.decode().strip() == offered

@@ -14,9 +14,8 @@ from clinfo_plus.errors import DeviceError, InputError
 from clinfo_plus.host import families
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import layout
-from clinfo_plus.profile.model import Driver, Entry, Survey, now
+from clinfo_plus.profile.model import WENT_DOWN, Driver, Entry, Survey, now
 from clinfo_plus.service.health import baseline, burn, steps
-from clinfo_plus.service.journal import WENT_DOWN
 from clinfo_plus.service.watcher import Watcher
 from clinfo_plus.version import VERSION
 

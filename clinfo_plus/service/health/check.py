@@ -10,12 +10,12 @@ from clinfo_plus.errors import DeviceError
 from clinfo_plus.host import fingerprint
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import cards
-from clinfo_plus.profile.model import BASELINE, Entry, Survey
+from clinfo_plus.profile.model import BASELINE, WENT_DOWN, Entry, Survey
 from clinfo_plus.profile.store import Store
 from clinfo_plus.service import parallel, problems, writing
 from clinfo_plus.service.health import baseline, recording, steps, verdicts
 from clinfo_plus.service.health.verdicts import Verdict
-from clinfo_plus.service.journal import WENT_DOWN, Journal
+from clinfo_plus.service.journal import Journal
 from clinfo_plus.service.records import USE_FORCE
 from clinfo_plus.service.watcher import Watcher
 
