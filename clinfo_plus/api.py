@@ -1,18 +1,22 @@
 """The profile, for Python programs."""
 
+import operator
 import os
-from collections.abc import Iterable
-from pathlib import Path
+import sys
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol, SupportsIndex
 
 from clinfo_plus import launch, launch_timing, topics
+from clinfo_plus.attributes import copied
+from clinfo_plus.errors import NotFoundError
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile import document, layout, query
-from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.profile.model import Entry
+from clinfo_plus.profile.view import View
 
 
 class LiveObject(Protocol):
-    """A device, kernel or queue of pyopencl, which this module must not import."""
+    """A device, context, kernel or queue of pyopencl, which this module must not import."""
 
     @property
     def int_ptr(self) -> int: ...
@@ -21,20 +25,23 @@ class LiveObject(Protocol):
 class Device(topics.Topics):
     """One device. Its identity is always there; its values raise DeviceError unless it is valid."""
 
-    def __init__(self, entry: Entry) -> None:
+    _advice: Callable[[], str]
+
+    def __init__(self, entry: Entry, advice: Callable[[], str]) -> None:
         super().__init__(entry, "")
-        vars(self).update({field.key: getattr(entry, field.key) for field in layout.IDENTITY})
+        identity = {field.key: getattr(entry, field.key) for field in layout.IDENTITY}
+        vars(self).update(identity, _advice=advice)
 
     def __repr__(self) -> str:
         return f"<clinfo_plus.Device {self.id}: {self.status}>"
 
     def get(self, key: str) -> Any:
         """The value under a dotted key, or NotFoundError with the reason why there is none."""
-        return query.require(query.trusted(self._entry), key)
+        return copied(query.require(query.trusted(self._entry), key, self._advice))
 
     def evidence(self, key: str) -> dict[str, Any]:
         """Where a measured value came from, or why there is none."""
-        return document.evidence_of(query.finding(self._entry, key))
+        return dict(copied(document.evidence_of(query.finding(self._entry, key))))
 
     def launch_sizes(
         self, items: SupportsIndex | Iterable[SupportsIndex], *, kernel: LiveObject | None = None
@@ -65,15 +72,19 @@ class Device(topics.Topics):
             groups = [*map(launch.counts_of, candidates)]
         if any(len(group) != len(counts) for group in groups):
             raise ValueError("each candidate should have as many dimensions as items has")
+        from clinfo_plus import live
+
+        live.expect(queue, "CommandQueue")
+        live.expect(kernel, "Kernel")
         return launch_timing.time_each(queue, kernel, counts, groups)
 
     def _limits(self, kernel: LiveObject | None) -> launch.Limits:
         limits = launch.limits_of(query.trusted(self._entry))
         if kernel is None:
             return limits
-        from clinfo_plus.live import kernel_limits
+        from clinfo_plus import live
 
-        group, required = kernel_limits(kernel, self._entry)
+        group, required = live.kernel_limits(kernel, self._entry)
         return limits._replace(group=min(group, limits.group), required=required)
 
     def build_options(self, *, stable: bool = False) -> list[str]:
@@ -90,12 +101,12 @@ class Device(topics.Topics):
 class Profile:
     """What `load` returns. `devices` has every device, whatever its status."""
 
-    def __init__(self, path: Path, survey: Survey) -> None:
-        self._survey = survey
-        self.path = path
-        self.probed_at = survey.probed_at
-        self.default_device = survey.default_device
-        self.devices = tuple(map(Device, survey.devices))
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self.path = view.store.path
+        self.probed_at = view.survey.probed_at
+        self.default_device = view.survey.default_device
+        self.devices = tuple(Device(entry, view.advice) for entry in view.survey.devices)
 
     def __repr__(self) -> str:
         return f"<clinfo_plus.Profile {self.path}>"
@@ -103,24 +114,41 @@ class Profile:
     def device(self, which: str | int | LiveObject | None = None) -> Device:
         """A valid device: the first that an id, index, type or part of a name fits, or the default.
 
-        Given a pyopencl.Device, it is that one, or StaleProfileError if its driver has changed.
-        Raises NotFoundError if there is none such, and DeviceError if it is not valid.
+        Given a pyopencl device, context or queue, it is that device, or a sub-device's parent.
+        Raises NotFoundError if there is none such, StaleProfileError if it or its driver has
+        changed, and DeviceError if it is not valid.
         """
-        if hasattr(which, "int_ptr"):
-            from clinfo_plus.live import entry_for
+        return Device(self._entry(which), self._view.advice)
 
-            return Device(query.trusted(entry_for(self._survey, which)))
-        return Device(query.trusted(query.one(self._survey, None if which is None else str(which))))
+    def _entry(self, which: object) -> Entry:
+        if which is None or isinstance(which, str):
+            return self._view.entry(which)
+        if isinstance(which, SupportsIndex) and not isinstance(which, bool):
+            if (index := operator.index(which)) not in range(len(self.devices)):
+                self._view.current()
+                raise NotFoundError(f"there is no device {index} among {len(self.devices)}.")
+            return self._view.entry(str(index))
+        if "pyopencl" in sys.modules:
+            from clinfo_plus import live
+
+            if device := live.device_of(which):
+                return live.entry_for(self._view, device)
+        raise TypeError(
+            "a device is named by a text, an index, or a pyopencl device, context or queue, "
+            f"not by {type(which).__name__}"
+        )
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Profile:
-    """The profile at `path` or $CLINFO_PLUS_PROFILE, else the user's, else the system's.
+    """The profile at `path` or $CLINFO_PLUS_PROFILE, else the system's with the user's additions.
 
-    Raises NoProfileError, InputError if the file is damaged, or StaleProfileError. A profile that
-    is named is taken as it is, and is never stale.
+    Raises NoProfileError, InputError if the file is damaged, or StaleProfileError if no device in
+    it is current. A profile that is named is taken as it is, and is never stale.
     """
-    found = locate(path)
-    return Profile(found.store.path, found.current())
+    view = locate(path)
+    if all(entry.probe.stale for entry in view.survey.devices):
+        view.current()
+    return Profile(view)
 
 
 def include_dir() -> str:

@@ -1,6 +1,6 @@
 """A device's values as attributes: the key `simd.group_size` is `device.simd.group_size`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from clinfo_plus.profile import layout, query
@@ -20,7 +20,7 @@ class Topic:
         key = self._prefix + name
         for keys in _key_lists(self._entry):
             if key in keys:
-                return query.lookup(query.trusted(self._entry), key)
+                return copied(query.lookup(query.trusted(self._entry), key))
             if any(known.startswith(f"{key}.") for known in keys):
                 return Topic(self._entry, f"{key}.")
         raise AttributeError(f"a device has no {key}")
@@ -31,7 +31,10 @@ class Topic:
         return sorted({*super().__dir__(), *(key.partition(".")[0] for key in inside)})
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Topic) and vars(self) == vars(other)
+        return isinstance(other, Topic) and (self._entry, self._prefix) == (
+            other._entry,
+            other._prefix,
+        )
 
     def __hash__(self) -> int:
         return hash((self._entry.id, self._prefix))
@@ -42,6 +45,16 @@ class Topic:
 
         def __setattr__(self, name: str, value: object) -> None:
             raise AttributeError("a profile is read-only")
+
+        def __delattr__(self, name: str) -> None:
+            raise AttributeError("a profile is read-only")
+
+
+def copied(value: Any) -> Any:
+    """A caller may change what it gets, and no later caller is affected."""
+    if isinstance(value, Mapping):
+        return {name: copied(item) for name, item in value.items()}
+    return [*map(copied, value)] if isinstance(value, list | tuple) else value
 
 
 def _key_lists(entry: Entry) -> Iterator[list[str]]:

@@ -4,32 +4,89 @@ from typing import Any
 
 import pyopencl as cl
 
-from clinfo_plus.device import queries
-from clinfo_plus.errors import NotFoundError, StaleProfileError
+from clinfo_plus.device import api, queries
+from clinfo_plus.errors import NotFoundError
 from clinfo_plus.host import libraries
+from clinfo_plus.profile import layers, query
 from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.profile.view import View
+
+_DEEPEST = 16  # sub-devices of sub-devices
 
 
-def entry_for(survey: Survey, device: Any) -> Entry:
-    live = queries.describe(device, 0)
+def expect(thing: object, kind: str) -> None:
+    """Every object of pyopencl has a handle, and a driver crashes on one of the wrong kind."""
+    if not isinstance(thing, getattr(cl, kind)):
+        raise TypeError(f"a pyopencl.{kind} is needed, not {type(thing).__name__}")
+
+
+def device_of(thing: Any) -> Any:
+    """The whole device that a device, a context or a queue is on. None for any other object."""
+    if isinstance(thing, cl.CommandQueue):
+        thing = thing.device
+    if not isinstance(thing, cl.Context):
+        return _whole(thing) if isinstance(thing, cl.Device) else None
+    first, *others = {device.int_ptr: device for device in map(_whole, thing.devices)}.values()
+    if others:
+        raise NotFoundError(f"the context has {1 + len(others)} devices. Give one, or a queue.")
+    return first
+
+
+def _whole(device: Any) -> Any:
+    for _ in range(_DEEPEST):
+        answer = api.query("clGetDeviceInfo", device.int_ptr, name=cl.device_info.PARENT_DEVICE)
+        if not any(parent := api.numbers(answer, "P")):
+            break
+        device = cl.Device.from_int_ptr(parent[0])
+    return device
+
+
+def entry_for(view: View, device: Any) -> Entry:
+    """Only the device's own driver counts. include/clinfo_plus.h matches in the same way."""
+    live, found, refusal = queries.describe(device, 0), [], None
+    for layer in view.layers:
+        try:
+            entry = _match(layer.survey, device, live)
+        except NotFoundError as error:
+            refusal = refusal or error
+            continue
+        if entry:
+            ids = view.own_ids if layer is view.layers[-1] else {}
+            found.append(entry._replace(id=ids.get(entry.id, entry.id)))
+    if not found:
+        # It may be one of the devices that a change has brought.
+        view.current()
+        raise refusal or NotFoundError(f"the profile has no {live.name}. {view.advice()}.")
+    entry = layers.combined(*found) if found[1:] else found[0]
+    if entry.probe.stale:
+        view.refuse(
+            view.staleness.devices.get(entry.id)
+            or f"{live.name} or its driver has changed since it was probed"
+        )
+    return query.trusted(entry)
+
+
+def _match(survey: Survey, device: Any, live: Entry) -> Entry | None:
+    """The device's entry, marked as stale if its driver has changed."""
+
+    def has_changed(entry: Entry) -> bool:
+        driver = survey.driver_of(entry)
+        replaced = bool(driver and libraries.changed(driver.files))
+        return replaced or entry.probe.stale or entry.driver_version != live.driver_version
+
     kin = [e for e in survey.devices if (e.platform, e.type) == (live.platform, live.type)]
     if live.uuid or live.pci_address:
         kin = [e for e in kin if (e.uuid, e.pci_address) == (live.uuid, live.pci_address)]
     twins = [entry for entry in kin if entry.name == live.name]
-    # Drivers rename their devices from one version to the next.
-    for entry in twins or kin:
-        driver = survey.driver_of(entry)
-        replaced = driver and libraries.changed(driver.files)
-        if replaced or entry.driver_version != live.driver_version:
-            raise StaleProfileError(
-                f"the driver of {live.name} has changed since it was probed. "
-                "Run `clinfo-plus probe`."
-            )
-    if not twins:
-        raise NotFoundError(f"the profile has no {live.name}. Run `clinfo-plus probe`.")
+    # Another copy of the driver, as in a venv, may have changed without this one.
+    current = next((entry for entry in twins if not has_changed(entry)), None)
+    if not current:
+        # Drivers rename their devices from one version to the next.
+        changed = next(filter(has_changed, twins or kin), None)
+        return changed.with_state(stale=True) if changed else None
+    twins = [entry for entry in twins if entry.driver == current.driver]
     if len(twins) == 1:
-        return twins[0]
-
+        return current
     # Twins with no address are told apart by their order, if all of them are in view.
     peers = [peer for peer in device.platform.get_devices() if _alike(peer, live)]
     if len(peers) != len(twins) or device not in peers:
@@ -47,6 +104,7 @@ def _alike(device: Any, live: Entry) -> bool:
 
 def kernel_limits(kernel: Any, entry: Entry) -> tuple[int, list[int]]:
     """The kernel's largest group on the entry's device, and its required group if it has one."""
+    expect(kernel, "Kernel")
     devices = kernel.get_info(cl.kernel_info.CONTEXT).devices
     if len(devices) > 1:
         devices = [d for d in devices if queries.describe(d, 0).name == entry.name] or devices

@@ -21,15 +21,39 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.device }} on {{ $labels.instance }} is slower than its baseline"
-      # A card that has dropped off the bus also leaves the profile, at the next probe.
+      # A card that has dropped off the bus also leaves the profile, at the next probe. If it was the
+      # only one, there is no series left to count.
       - alert: OpenCLDeviceGone
         expr: >
-          count without (device) (clinfo_plus_device_valid)
+          (count without (device) (clinfo_plus_device_valid) or 0 * clinfo_plus_profile_stale)
           < count without (device) (max_over_time(clinfo_plus_device_valid[1d]))
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has fewer devices than a day ago"
+      - alert: OpenCLTooFewDevices
+        expr: >
+          (clinfo_plus_expect_failed == 1 or clinfo_plus_valid_devices == 0)
+          unless clinfo_plus_profile_stale == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has no valid device, or fewer than expected"
+      # Nothing above can fire without a fresh export. One that cannot be kept true is removed.
+      - alert: OpenCLExportGone
+        expr: >
+          (max_over_time(clinfo_plus_profile_stale[1d]) unless clinfo_plus_profile_stale)
+          and on (instance, job) up == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} no longer exports the state of its devices"
+      - alert: OpenCLExportExpired
+        expr: clinfo_plus_export_expiry_timestamp_seconds < time()
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The export of {{ $labels.instance }} is no longer being refreshed"
       - alert: OpenCLDriverFailed
         expr: clinfo_plus_driver_failed == 1
         for: 15m

@@ -135,6 +135,13 @@ COMMANDS = {
                 action="store_true",
                 help="leave out timings, which change from probe to probe",
             ),
+            _option(
+                "--expires",
+                metavar="TIME",
+                type=_quantity("seconds"),
+                default=3 * 3600,
+                help="when a prometheus or nfd export lapses; the default is in 3h",
+            ),
         ],
     ),
     "compare": Command(
@@ -147,7 +154,11 @@ COMMANDS = {
                 type=_quantity("share"),
                 help="how far rates may differ, such as 5%%",
             ),
-            _option("--regressions", action="store_true", help="report only what is worse"),
+            _option(
+                "--regressions",
+                action="store_true",
+                help="report only what is worse or gone, as a gate",
+            ),
             _JSON,
         ],
     ),

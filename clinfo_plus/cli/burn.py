@@ -3,10 +3,9 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from clinfo_plus.cli import output, progress, writing
+from clinfo_plus.cli import exporting, output, progress, writing
 from clinfo_plus.cli.check import as_data, say_details
-from clinfo_plus.host import config, fingerprint
-from clinfo_plus.host.locate import Located
+from clinfo_plus.host import config, locate
 from clinfo_plus.profile.kinds import size_of
 from clinfo_plus.profile.store import Store
 from clinfo_plus.service import writing as writers
@@ -17,8 +16,7 @@ from clinfo_plus.service.health.verdicts import Verdict
 
 def run(options: Namespace) -> int:
     store = writing.existing_store(options)
-    settings, survey = config.load(options.config), store.read()
-    Located(store, survey, fingerprint.staleness(survey)).current()
+    settings, survey = config.load(options.config), locate.through(store).current()
     burns = [*map(Burn, candidates(survey, options.device, settings))]
     stop: BaseException | None = None
     try:
@@ -49,8 +47,8 @@ def _record(store: Store, found: Sequence[Verdict], settings: config.Config) -> 
         output.complain(f"this account may not write {store.path}, so nothing is recorded.")
     elif found:
         with progress.watching(verbose=False) as watcher, writers.lock(store, settings, watcher):
-            survey = recording.record(store, store.read(), found, "burn", watcher)
-            writing.refresh_exports(store, survey, settings)
+            recording.record(store, found, "burn", watcher)
+        exporting.after_verdict(store, settings)
 
 
 def _as_data(result: Burn) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from clinfo_plus.cli import output, progress, writing
+from clinfo_plus.cli import exporting, output, progress, writing
 from clinfo_plus.errors import Error, InputError, StaleProfileError
 from clinfo_plus.host import config
 from clinfo_plus.profile import layout
@@ -28,7 +28,7 @@ def run(options: Namespace) -> int:
             raise
         return _plugin_line(3, str(error))
     if report.recorded:
-        writing.refresh_exports(store, report.survey, settings)
+        exporting.after_verdict(store, settings)
     elif not (report.stale or options.nagios):
         output.complain(f"this account may not write {store.path}, so nothing is recorded.")
 

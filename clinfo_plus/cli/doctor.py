@@ -3,22 +3,27 @@
 from argparse import Namespace
 
 from clinfo_plus.cli import output, progress
-from clinfo_plus.errors import Error
+from clinfo_plus.errors import InputError, NoProfileError
 from clinfo_plus.host import config
 from clinfo_plus.host.locate import locate
 from clinfo_plus.profile.model import Survey
-from clinfo_plus.service.doctor import examine
+from clinfo_plus.service.doctor import examine, of_profile
+from clinfo_plus.service.unclaimed import Diagnosis
 
 
 def run(options: Namespace) -> int:
     settings = config.load(options.config)
+    view, more = None, []
     try:
-        located = locate(options.profile)
-        survey, stale = located.survey, located.stale
-    except Error:
-        survey, stale = Survey(), None
+        view = locate(options.profile)
+    except InputError as error:
+        more = [Diagnosis(str(error), "")]
+    except NoProfileError:
+        pass
+    more += of_profile(view, settings, options.config)
     with progress.watching(options.verbose) as watcher:
-        result = examine(settings, survey, stale, watcher)
+        result = examine(settings, view.survey if view else Survey(), watcher)
+    result = result._replace(diagnoses=[*result.diagnoses, *more])
     drivers = {found.driver.library: [e.name for e in found.devices] for found in result.drivers}
     if options.json:
         output.say_json(

@@ -15,7 +15,7 @@ _MOST_BARS = 40
 
 def run(options: Namespace) -> int:
     found, key = locate(options.profile), options.key
-    entry = query.trusted(query.one(found.current(), options.device))
+    entry = found.entry(options.device)
     finding = query.finding(entry, key)
     field = query.field(key)
     output.say(f"{key} of {entry.id}: {evidence.with_unit(key, finding)}")
@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
             output.say()
             for line in textwrap.wrap(f"{heading}: {text}", width, subsequent_indent="  "):
                 output.say(line)
-    for plot in evidence.plots(key, found.store.read_samples().get(entry.id, {})):
+    for plot in evidence.plots(key, found.samples().get(entry.id, {})):
         output.say()
         output.say(plot.title)
         points = list(zip(plot.labels, plot.values, strict=True))

@@ -1,6 +1,7 @@
 """clinfo-plus export"""
 
 import sys
+import time
 from argparse import Namespace
 
 from clinfo_plus.formats import exports
@@ -9,10 +10,14 @@ from clinfo_plus.host.locate import locate
 
 def run(options: Namespace) -> int:
     found = locate(options.profile)
-    # To a monitor or a scheduler, that the profile is stale is the very thing to report.
-    survey = found.survey if options.format in ("prometheus", "nfd") else found.current()
-    text = exports.render(
-        options.format, survey, options.device, stale=bool(found.stale), stable=options.stable
+    monitoring = exports.Monitoring(0)
+    if options.format in exports.FOR_MONITORS:
+        from clinfo_plus.cli import exporting
+        from clinfo_plus.host import config
+
+        expires = time.time() + options.expires
+        monitoring = exporting.monitoring(found, config.load(options.config), expires)
+    sys.stdout.buffer.write(
+        exports.render(options.format, found, monitoring, options.device, stable=options.stable)
     )
-    sys.stdout.buffer.write(text.encode(errors="replace"))
     return 0

@@ -11,8 +11,8 @@ from clinfo_plus.profile.kinds import spell
 
 def run(options: Namespace) -> int:
     try:
-        entry = query.trusted(query.one(locate(options.profile).current(), options.device))
-        output.say(spell(query.require(entry, options.key)))
+        found = locate(options.profile)
+        output.say(spell(query.require(found.entry(options.device), options.key, found.advice)))
     except (NoProfileError, StaleProfileError, NotFoundError):
         if options.default is None:
             raise

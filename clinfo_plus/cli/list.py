@@ -20,17 +20,17 @@ def run(options: Namespace) -> int:
     with contextlib.suppress(NoProfileError):
         found = locate(options.profile)
     survey = found.survey if found else Survey()
-    probed = bool(found and not found.stale)
+    probed = bool(found and not found.staleness.reason)
     if probed:
         states = [summary.state(entry) for entry in survey.devices]
     else:
         from clinfo_plus.service import enumeration
 
-        known = {entry.id for entry in survey.devices}
+        known = {entry.id: summary.state(entry) for entry in survey.devices}
         settings = config.load(options.config)
         with progress.watching(options.verbose) as watcher:
             survey = enumeration.afresh(settings, survey, watcher)
-        states = ["stale" if entry.id in known else "not probed" for entry in survey.devices]
+        states = [known.get(entry.id, "not probed") for entry in survey.devices]
 
     if options.json:
         devices = [
@@ -51,7 +51,7 @@ def run(options: Namespace) -> int:
         for row in rows:
             output.say("  ".join(map(str.ljust, row, widths)).rstrip())
     if found and found.stale:
-        output.complain(f"the profile is stale: {found.stale}. Run `clinfo-plus probe`.")
+        output.complain(f"the profile is stale: {found.stale}. {found.advice()}.")
     for problem in problems.of_drivers(survey):
         output.complain(problem)
     return 0 if survey.devices else DeviceError.exit_code

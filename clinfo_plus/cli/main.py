@@ -20,6 +20,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(output.drop_unwritable)
     # A stream that the caller closed is None, and print would then take stdout for stderr.
     sys.stdout, sys.stderr = (stream or _nowhere() for stream in (sys.stdout, sys.stderr))
+    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # With PYTHONUNBUFFERED, Python would not notice a write that was cut short.
+        raw = sys.stdout.fileno()
+        sys.stdout = open(raw, "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -3,10 +3,11 @@
 from argparse import Namespace
 
 from clinfo_plus.cli import output, progress, writing
-from clinfo_plus.host import config
+from clinfo_plus.host import config, locate
 from clinfo_plus.profile import catalog, query
 from clinfo_plus.service import problems
 from clinfo_plus.service.probe import probe
+from clinfo_plus.service.settings import unread_files
 from clinfo_plus.service.update import Scope
 
 
@@ -15,18 +16,24 @@ def run(options: Namespace) -> int:
     store = writing.store_for(options)
     settings = config.load(options.config)
     scope = Scope("quick" if options.quick else "full", options.force, options.device, only)
+    for lapse in unread_files(options.config):
+        output.complain(f"{lapse}.")
     with progress.watching(options.verbose) as watcher:
         report = probe(store, settings, scope, watcher)
 
-    survey = report.survey
+    # The table is of what readers now get, which for a user includes the system's profile.
+    own = report.survey
+    survey = locate.through(store).survey if store.role == "user" else own
     chosen = survey.devices
-    wrong = [*problems.of_drivers(survey), *problems.shortfalls(chosen, settings.expect)]
+    wrong = [*problems.of_drivers(own), *problems.shortfalls(chosen, settings.expect)]
     if options.device is not None and (matches := query.matching(chosen, options.device)):
         drivers = {entry.driver for entry in matches}
         theirs = tuple(driver for driver in survey.drivers if driver.library in drivers)
         chosen = tuple(matches)
         wrong = list(problems.of_drivers(survey._replace(drivers=theirs)))
-    wrong += [*problems.of_devices(chosen), *report.setbacks]
+    ids = {entry.id for entry in chosen}
+    both = [*chosen, *(entry for entry in own.devices if entry.id in ids)]
+    wrong += [*dict.fromkeys(problems.of_devices(both)), *report.setbacks]
 
     if report.written and chosen:
         from clinfo_plus.cli import overview

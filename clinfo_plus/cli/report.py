@@ -1,6 +1,7 @@
 """clinfo-plus report"""
 
 import importlib.util
+import os
 import shlex
 import sys
 from argparse import Namespace
@@ -9,7 +10,10 @@ from pathlib import Path
 from clinfo_plus.cli import output
 from clinfo_plus.errors import InputError
 from clinfo_plus.formats import report
+from clinfo_plus.host import paths
 from clinfo_plus.host.locate import locate
+from clinfo_plus.profile import files
+from clinfo_plus.profile.view import View
 from clinfo_plus.service import problems
 
 
@@ -20,16 +24,39 @@ def run(options: Namespace) -> int:
     found = locate(options.profile)
     wrong = [f"This profile is stale: {found.stale}."] if found.stale else []
     wrong += problems.all_of(found.survey, {})
-    content = report.page(found.survey, found.store.read_samples(), wrong, _plotter()).encode()
-    if options.output in (None, "-"):
+    target = None if options.output in (None, "-") else Path(options.output).expanduser()
+    if target:
+        _check(target, found)
+    content = report.page(found.survey, found.samples(), wrong, _plotter()).encode()
+    if not target:
         sys.stdout.buffer.write(content)
+    elif _is_plain(target):
+        files.write(files.followed(target), content, locked=False)
     else:
-        target = Path(options.output).expanduser()
-        if found.store.owns(target):
-            raise InputError(f"{target} is part of the profile. Name another file for the report.")
         target.write_bytes(content)
     found.current()
     return 0
+
+
+def _is_plain(target: Path) -> bool:
+    """Unlike a pipe or a device, which is written to and not replaced."""
+    return not files.is_stream(target) and (target.is_file() or not target.exists())
+
+
+def _check(target: Path, found: View) -> None:
+    """Only an earlier report may be replaced."""
+    ours = [paths.SYSTEM_CONFIG, paths.user_config(), paths.SYSTEM_PROFILE, paths.user_profile()]
+    reserved = os.path.realpath(target) in (os.path.realpath(path) for path in ours if path)
+    problem = None
+    if reserved or any(layer.store.owns(target) for layer in found.layers):
+        problem = "belongs to the profile or the configuration"
+    elif _is_plain(target) and target.exists():
+        if not os.access(target, os.R_OK | os.W_OK):
+            problem = "may not be replaced"
+        elif not report.START.encode().startswith(files.start(target)[: len(report.START)]):
+            problem = "exists, and is not a report"
+    if problem:
+        raise InputError(f"{target} {problem}. Name another file for the report.")
 
 
 def _plotter() -> report.Plotter | None:

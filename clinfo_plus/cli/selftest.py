@@ -5,13 +5,17 @@ from argparse import Namespace
 from clinfo_plus.cli import output, progress
 from clinfo_plus.host import config
 from clinfo_plus.host.locate import locate
+from clinfo_plus.profile import query
 from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.service.selftest import OUTCOMES, Verdict, all_passed, selftest
 
 
 def run(options: Namespace) -> int:
     settings = config.load(options.config)
-    survey = locate(options.profile, judge_named=True).current()
+    found = locate(options.profile, judge_named=True)
+    named = query.matching(found.survey.devices, options.device or "")
+    unchanged = named and not any(entry.probe.stale for entry in named)
+    survey = found.survey if unchanged else found.current()
     with progress.watching(options.verbose) as watcher:
         verdicts = selftest(survey, options.device, options.repeat, settings, watcher)
     passed = all_passed(verdicts)

@@ -26,7 +26,7 @@ def run(options: Namespace) -> int:
             _details(entry)
         for problem in problems.of_drivers(survey):
             output.complain(problem)
-        output.say(f"From {found.store.path}, written {survey.probed_at or 'at an unknown time'}.")
+        output.say(f"From {found.sources}, written {survey.probed_at or 'at an unknown time'}.")
     query.select(found.current().devices, options.device)
     return 0
 
@@ -46,7 +46,7 @@ def _details(entry: Entry) -> None:
             tables.draw(headings, rows)
             output.say()
 
-    if entry.status == "valid":
+    if query.is_trusted(entry):
         measured = [
             (key, evidence.with_unit(key, finding), evidence.in_brief(finding))
             for key in VALUES

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from clinfo_plus.cli import output
-from clinfo_plus.formats import evidence
+from clinfo_plus.formats import evidence, summary
 from clinfo_plus.service.status import status
 
 
@@ -24,6 +24,7 @@ def run(options: Namespace) -> int:
                     {
                         "id": e.id,
                         "status": e.status,
+                        "stale": e.probe.stale,
                         "reason": e.reason,
                         "health": e.health._asdict(),
                     }
@@ -34,10 +35,10 @@ def run(options: Namespace) -> int:
         return result.exit_code
     output.say(result.summary)
     if found:
-        output.say(f"profile: {found.store.path}, written {found.survey.probed_at}")
+        output.say(f"profile: {found.sources}, written {found.survey.probed_at}")
         for entry in devices:
             skipped = f" ({entry.reason})" if entry.status == "skipped" else ""
-            output.say(f"device: {entry.id} is {entry.status}{skipped}")
+            output.say(f"device: {entry.id} is {summary.state(entry)}{skipped}")
             if entry.health.state:
                 output.say(f"health: {entry.id}: {evidence.health(entry.health)}")
         for problem in result.problems:

@@ -40,8 +40,6 @@ def in_brief(finding: Finding) -> str:
     parts = [finding.method or ("" if finding.source == "unknown" else finding.source)]
     if finding.disputed:
         parts.append(f"the driver says {spell(finding.claim)}")
-    if finding.busy and finding.known:
-        parts.append("the device was busy")
     return "; ".join(filter(None, [*parts, finding.reason]))
 
 

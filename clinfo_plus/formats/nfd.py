@@ -4,19 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from clinfo_plus.profile import cards
+from clinfo_plus.profile import cards, query
 from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.kinds import spell
-from clinfo_plus.profile.model import Entry
+from clinfo_plus.profile.model import Entry, utc
 
 PREFIX = "feature.node.kubernetes.io/clinfo-plus."
+EXPIRY = "# +expiry-time="  # the lines after it then lapse
 _LONGEST = 63  # of a label's value
 
 
-def render(devices: Sequence[Entry], described: Entry | None, *, stale: bool) -> str:
-    """Whether all of `devices` are healthy, and the values of one if they may be used."""
-    lines = (f"{PREFIX}{key}={_as_label(v)}\n" for key, v in _labels(devices, described, stale))
-    return "".join(lines)
+def render(devices: Sequence[Entry], described: Entry | None, expires: int, *, sound: bool) -> str:
+    """Whether all of `devices` are healthy, and the values of one if they may be used.
+
+    No machine is healthy unless it is `sound` as a whole.
+    """
+    lines = (f"{PREFIX}{key}={_as_label(v)}\n" for key, v in _labels(devices, described, sound))
+    return f"{EXPIRY}{utc(expires)}\n" + "".join(lines)
 
 
 def _as_label(value: Any) -> str:
@@ -24,12 +28,12 @@ def _as_label(value: Any) -> str:
 
 
 def _labels(
-    devices: Sequence[Entry], described: Entry | None, stale: bool
+    devices: Sequence[Entry], described: Entry | None, sound: bool
 ) -> Iterator[tuple[str, Any]]:
-    usable = [e for e in devices if e.status == "valid" and not (stale or e.probe.stale)]
+    usable = [*filter(query.is_trusted, devices)]
     healthy = [entry for entry in usable if not entry.health.failing]
     tested = [entry for entry in devices if entry.status != "skipped"]
-    yield "healthy", bool(healthy) and len(healthy) == len(tested)
+    yield "healthy", sound and bool(healthy) and len(healthy) == len(tested)
     yield "healthy_gpus", len(cards.cards([entry for entry in healthy if entry.type == "gpu"]))
     if described and described in usable:
         yield from {"name": cards.model_name(described), "type": described.type}.items()

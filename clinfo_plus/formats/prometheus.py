@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from clinfo_plus.profile import query
 from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.model import BASELINE, Entry, Survey, timestamp
 
@@ -18,9 +19,14 @@ class _Sample(NamedTuple):
     value: float
 
 
-def render(survey: Survey, devices: Sequence[Entry], *, stale: bool) -> str:
+def render(
+    survey: Survey, devices: Sequence[Entry], stale: bool, expires: int, lacking: bool
+) -> str:
     families: dict[str, list[str]] = {}
-    for name, meaning, labels, value in _samples(survey, devices, stale):
+    for name, meaning, labels, value in (
+        *_machine(survey, stale, expires, lacking),
+        *_devices(devices),
+    ):
         name = "clinfo_plus_" + name.replace(".", "_")
         if per_second := _PER_SECOND.get(name[-3:]):
             name, value = f"{name[:-3]}_seconds", value / per_second
@@ -34,18 +40,24 @@ def _escape(text: str) -> str:
     return text.replace("\\", r"\\").replace('"', r"\"").replace("\n", r"\n")
 
 
-def _samples(survey: Survey, devices: Sequence[Entry], stale: bool) -> Iterator[_Sample]:
-    changed = stale or any(entry.probe.stale for entry in devices)
-    yield _Sample("profile_stale", "Whether the profile no longer fits the machine.", {}, changed)
+def _machine(survey: Survey, stale: bool, expires: int, lacking: bool) -> Iterator[_Sample]:
+    yield _Sample("profile_stale", "Whether the profile no longer fits the machine.", {}, stale)
+    yield _Sample("export_expiry_timestamp_seconds", "When these gauges lapse.", {}, expires)
+    yield _Sample("expect_failed", "Whether fewer devices are valid than expected.", {}, lacking)
+    valid = sum(map(query.is_trusted, survey.devices))
+    yield _Sample("valid_devices", "How many devices are valid and current.", {}, valid)
     if written := timestamp(survey.probed_at):
         yield _Sample("profile_timestamp_seconds", "When the profile was written.", {}, written)
     for driver in survey.drivers:
         labels = {"library": driver.library}
         yield _Sample("driver_failed", "Whether it failed.", labels, driver.status == "failed")
+
+
+def _devices(devices: Sequence[Entry]) -> Iterator[_Sample]:
     for entry in devices:
         labels = {"device": entry.id}
         identity = {key: getattr(entry, key) or "" for key in _IDENTITY}
-        valid = entry.status == "valid" and not (stale or entry.probe.stale)
+        valid = query.is_trusted(entry)
         yield _Sample("device_info", "What the device is.", labels | identity, 1)
         yield _Sample("device_valid", "Whether it is valid and current.", labels, valid)
         if entry.status != "skipped":

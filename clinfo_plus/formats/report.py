@@ -14,6 +14,12 @@ from clinfo_plus.profile.store import Samples
 
 Plotter = Callable[[Plot], bytes]
 
+# By this, an earlier report is told from anyone else's page.
+START = (
+    '<!doctype html><html lang="en"><meta charset="utf-8">\n'
+    '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+    "<title>OpenCL devices of "
+)
 _HEADLINES = {
     "simd.group_size": "SIMD width",
     "local_memory.banks": "Local memory banks",
@@ -30,17 +36,21 @@ _PLOTTED = ("simd.group_size", "local_memory.banks", "memory.caches", "launch.be
 
 
 def page(survey: Survey, samples: Samples, problems: Sequence[str], plot: Plotter | None) -> str:
-    title = f"OpenCL devices of {survey.machine.host or 'an unnamed machine'}"
+    host = survey.machine.host or "an unnamed machine"
     summary = [
-        (e.id, e.status, evidence.health(e.health), e.name, e.driver_version)
+        (
+            e.id,
+            "stale" if e.probe.stale else e.status,
+            evidence.health(e.health),
+            e.name,
+            e.driver_version,
+        )
         for e in survey.devices
     ]
     parts = [
-        '<!doctype html><html lang="en"><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        _tag("title", title),
+        f"{START}{html.escape(printable(host))}</title>",
         f"<style>{Path(__file__).with_suffix('.css').read_text()}</style>",
-        _tag("h1", title),
+        _tag("h1", f"OpenCL devices of {host}"),
         _tag("p", f"Measured by {survey.generated_by} at {survey.probed_at}."),
         *(_tag("p", problem, ' class="problem"') for problem in problems),
         _table(("Device", "Status", "Health", "Name", "Driver"), summary),

@@ -73,4 +73,4 @@ def _measured(entry: Entry) -> Iterator[tuple[str, str]]:
     if entry.depth == "quick":
         yield "Rates", "not measured yet; `clinfo-plus probe` adds them"
     if was_disturbed(entry):
-        yield "Note", "other work disturbed some timings; probe again when it is idle"
+        yield "Note", "other work left some values unknown; probe again when it is idle"

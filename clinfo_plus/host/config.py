@@ -1,17 +1,24 @@
 """The settings, and the files that they are layered from."""
 
+import contextlib
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from clinfo_plus.host import paths
+from clinfo_plus.profile import files
 from clinfo_plus.profile.model import EMPTY
+
+# What people call a configuration. Backups, such as config.yaml.dpkg-old, end otherwise.
+_STEMS = ("config", "clinfo-plus")
+_ENDINGS = ("", ".yaml", ".yml", ".conf", ".cfg", ".json", ".txt")
 
 
 class Config(NamedTuple):
     timeout: float = 120
-    depth: str = "quick"
+    depth: str | None = None  # None keeps each device at its depth
     check_interval: float = 60
     environment: Mapping[str, str] = EMPTY
     skip: tuple[str, ...] = ()
@@ -24,6 +31,7 @@ class Config(NamedTuple):
     # Other work on the host can take 30% off a healthy link. One that lost lanes loses half.
     health_transfer_tolerance: float = 0.35
     health_cpu_rates: bool = False
+    own: Mapping[str, Any] = EMPTY  # no setting, but those of them that the user's own file gives
 
     def driver_environment(self) -> dict[str, str]:
         return {**os.environ, **self.environment}
@@ -42,12 +50,49 @@ def sources(argument: str | None) -> list[Path]:
 def load(argument: str | None) -> Config:
     """A later file's mappings are merged into an earlier one's; other settings are replaced."""
     settings: dict[str, Any] = {}
+    own: dict[str, Any] = {}
     for path in sources(argument):
         # Imported here because PyYAML is a large part of a probe that has nothing to do.
         from clinfo_plus.host import config_file
 
-        settings = _merge(settings, config_file.read(path))
-    return Config(**settings)
+        found = config_file.read(path)
+        settings = _merge(settings, found)
+        if path in (paths.named_config(argument), paths.user_config()):
+            own = found
+    return Config(**settings, own=own)
+
+
+def misplaced(argument: str | None) -> Iterator[tuple[Path, Path]]:
+    """Files that look like configuration but are not read, each with a name under which it is."""
+    read = sources(argument)
+    mains = () if paths.named_config(argument) else (paths.SYSTEM_CONFIG, paths.user_config())
+    for main in filter(None, mains):
+        folder = main.parent
+        beside = [folder.with_name(f"clinfo-plus{ending}") for ending in _ENDINGS if ending]
+        inside = [p for p in _listed(folder) if p.name.lower().partition(".")[0] in _STEMS]
+        for path in [*beside, *inside, *_listed(folder / "conf.d")]:
+            looks_right = path.suffix.lower() in _ENDINGS and not path.name.startswith(".")
+            if looks_right and path not in read and os.path.isfile(path) and _has_settings(path):
+                drop_in = path.parent == paths.SYSTEM_CONFIG.parent / "conf.d"
+                yield (
+                    path,
+                    path.with_name(f"{path.name.partition('.')[0]}.yaml") if drop_in else main,
+                )
+
+
+def _listed(folder: Path) -> list[Path]:
+    with contextlib.suppress(OSError):
+        return sorted(folder.iterdir())
+    return []
+
+
+def _has_settings(path: Path) -> bool:
+    """Unlike a README, or a link to a file that is read."""
+    names = "|".join(Config._fields).encode()
+    with contextlib.suppress(OSError, ValueError):
+        found = re.search(rb"""(?m)^(\xef\xbb\xbf)?[{ "']*(%s)["']?:""" % names, files.read(path))
+        return bool(found) and not any(map(path.samefile, sources(None)))
+    return False
 
 
 def _merge(weak: dict[str, Any], strong: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Finding drivers where the ICD loaders look for them."""
 
+import contextlib
 import importlib.util
 import os
 import sys
@@ -49,7 +50,9 @@ def registries(environment: Mapping[str, str]) -> list[str]:
 
 
 def registry_contents(registry: str) -> dict[Path, bytes | None]:
-    return {icd: _content(icd) for icd in _icd_files(registry)}
+    """Each .icd file, with None if it cannot be read. One that goes meanwhile is left out."""
+    contents = {icd: _content(icd) for icd in _icd_files(registry)}
+    return {icd: text for icd, text in contents.items() if text is not None or os.path.lexists(icd)}
 
 
 def discover(environment: Mapping[str, str]) -> list[Registration]:
@@ -69,8 +72,8 @@ def _registrations(environment: Mapping[str, str]) -> Iterator[Registration]:
         # A conda loader finds bare names in its own prefix, and the wheel's beside itself.
         prefix = registry.removesuffix(VENDORS)
         own = registry if prefix == registry else f"{prefix}/lib" if prefix else ""
-        for icd in _icd_files(registry):
-            yield _from_icd(icd, [*search, own])
+        for icd, content in registry_contents(registry).items():
+            yield _from_icd(icd, content, [*search, own])
     chosen = environment.get("OCL_ICD_VENDORS", "")
     if _names_a_library(chosen):
         yield _from_name(chosen, "OCL_ICD_VENDORS", search)
@@ -90,21 +93,25 @@ def _names_a_library(value: str) -> bool:
 def _icd_files(registry: str) -> list[Path]:
     if os.path.isfile(registry):
         return [Path(registry)]
-    return sorted(Path(registry).glob("*.icd")) if os.path.isdir(registry) else []
+    with contextlib.suppress(OSError):
+        return sorted(
+            Path(registry, name) for name in os.listdir(registry) if name.endswith(".icd")
+        )
+    return []
 
 
 def _content(icd: Path) -> bytes | None:
-    if not (os.path.isfile(icd) and os.access(icd, os.R_OK)):
-        return None
-    with open(icd, "rb") as file:
-        return file.read(_LONGEST_NAME + 1)
+    with contextlib.suppress(OSError):
+        if icd.is_file():
+            with open(icd, "rb") as file:
+                return file.read(_LONGEST_NAME + 1)
+    return None
 
 
-def _from_icd(icd: Path, search: list[str]) -> Registration:
+def _from_icd(icd: Path, content: bytes | None, search: list[str]) -> Registration:
     def broken(problem: str, fix: str) -> Registration:
         return Registration(str(icd), str(icd), None, f"{icd} {problem}", fix)
 
-    content = _content(icd)
     if content is None:
         return broken("cannot be read.", "Make it a file that all can read, or remove it.")
     name = content.decode(errors="replace").removesuffix("\n")

@@ -12,7 +12,7 @@ _FAMILIES = (
     ("rusticl", "Rusticl", (*_MESA, "RUSTICL_")),
     ("oclgrind", "oclgrind", ("OCLGRIND_",)),
     ("intel", "intelocl", ("CL_CONFIG_",)),
-    ("neo", "igdrcl", ("NEO", "IGC_", "ZE_", "OverrideDefault")),
+    ("neo", "igdrcl", ("NEO_", "NEOReadDebugKeys", "IGC_", "ZE_", "OverrideDefault")),
     ("nvidia", "nvidia", ("CUDA_VISIBLE_", "CUDA_DEVICE_", "CUDA_MPS_", "NVIDIA_VISIBLE_")),
     (
         "amd",
@@ -29,6 +29,8 @@ HIDING = (
     "ZE_AFFINITY_MASK",
 )
 _SELECTING = (*HIDING, "NVIDIA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "RUSTICL_ENABLE", "LP_CL")
+# These take effect through the loader or the dynamic linker, or are read by a library loaded late.
+KNOWN = ("OPENCL_LAYERS", "LD_PRELOAD", "LD_LIBRARY_PATH", *_SELECTING)
 
 
 def name_of(library: str) -> str:
@@ -47,6 +49,16 @@ def read_by(library: str, environment: Mapping[str, str]) -> dict[str, str]:
         for name, value in sorted(environment.items())
         if name.startswith(prefixes) and "CACHE" not in name
     }
+
+
+def unknown(configured: Mapping[str, str]) -> dict[str, str]:
+    """Variables that we know of no driver to read. One that is configured is meant for some."""
+    known = read_by("", configured)
+    return {k: v for k, v in sorted(configured.items()) if k not in known and "CACHE" not in k}
+
+
+def meant_for(library: str, configured: Mapping[str, str]) -> dict[str, str]:
+    return read_by(library, configured) | unknown(configured)
 
 
 def behaviour(library: str, environment: Mapping[str, str]) -> dict[str, str]:

@@ -2,10 +2,14 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
-from clinfo_plus.host import discovery, families, hardware, libraries, pocl
+from clinfo_plus.host import discovery, families, hardware, pocl
 from clinfo_plus.profile.files import digest
-from clinfo_plus.profile.model import Driver, Entry, Machine, Survey
+from clinfo_plus.profile.model import Driver, Entry, Machine
+
+if TYPE_CHECKING:
+    from clinfo_plus.host.config import Config
 
 
 def machine(registries: Iterable[str]) -> Machine:
@@ -28,12 +32,17 @@ def machine(registries: Iterable[str]) -> Machine:
     )
 
 
-def setup(library: str, environment: Mapping[str, str]) -> str:
+def setup(library: str, config: "Config") -> str:
     """All besides its files that decides how a driver behaves."""
-    needs = []
+    environment, needs = config.driver_environment(), []
     if families.name_of(library) == "pocl":
         needs = [pocl.has_linker(environment), pocl.has_usable_cache(environment)]
-    return digest(families.behaviour(library, environment), needs)
+    unknown = families.unknown(config.environment)
+    return digest(families.behaviour(library, environment) | unknown, needs)
+
+
+def configured(library: str, config: "Config") -> str:
+    return digest(families.meant_for(library, config.environment))
 
 
 def cache_key(library: str, environment: Mapping[str, str]) -> str:
@@ -73,38 +82,3 @@ def device(entry: Entry, driver: Driver, here: Machine) -> str:
             entry.reported.get("compute_units"),
         ),
     )
-
-
-def staleness(survey: Survey) -> str | None:
-    """Why the profile no longer fits this machine, judged only by what it recorded.
-
-    include/clinfo_plus.h makes the same judgement.
-    """
-    then = survey.machine
-    if then.host is None:
-        return "it does not say which machine it describes"
-    here = machine(place for place in then.registries if not _closed_to_us(place))
-    if (then.host, then.identity) != (here.host, here.identity):
-        return f"it was made on another machine ({then.host})"
-    if then.processor != here.processor:
-        return f"the processor has changed to {here.processor}"
-    for address in sorted({*then.hardware, *here.hardware}):
-        was, now = then.hardware.get(address, "absent"), here.hardware.get(address, "absent")
-        if was != now:
-            return f"the device at {address} was {was} and is now {now}"
-    for place, now in here.registries.items():
-        if then.registries[place] != now:
-            return f"the drivers registered in {place} have changed"
-    for driver in survey.drivers:
-        if library := libraries.changed(driver.files):
-            return f"{library} has changed"
-    return None
-
-
-def _closed_to_us(place: str) -> bool:
-    """Whether this account may not look there. That is no sign of a change."""
-    try:
-        os.listdir(place)
-    except OSError as error:
-        return isinstance(error, PermissionError)
-    return False

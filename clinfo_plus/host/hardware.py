@@ -61,9 +61,10 @@ def accelerators() -> dict[str, str]:
 
 
 def _kernel_driver(device: str) -> str:
-    if not os.path.islink(f"{device}/driver"):
+    try:
+        name = os.path.basename(os.readlink(f"{device}/driver"))
+    except OSError:
         return "unbound"
-    name = os.path.basename(os.readlink(f"{device}/driver"))
     # A driver in the kernel's own tree has no version but the kernel's.
     return f"{name} {read_line(f'{SYS}/module/{name}/version') or os.uname().release}"
 

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 from clinfo_plus.errors import InputError
-from clinfo_plus.profile import files
 
 # Constants, because Debian 12's platformdirs knows no system state directory and follows XDG_*.
 SYSTEM_CONFIG = Path("/etc/clinfo-plus/config.yaml")
@@ -45,7 +44,4 @@ def _named(argument: str | os.PathLike[str] | None, variable: str) -> Path | Non
     if argument == "":
         raise InputError("a file's name is empty. Name a file, or leave the option out.")
     name = argument or os.environ.get(variable)
-    # Links are followed, so that a write replaces the file and its companions are beside it.
-    if name and os.path.islink(name) and os.path.isfile(name) and not files.is_stream(name):
-        name = os.path.realpath(name)
     return Path(os.path.expanduser(name)) if name else None

@@ -29,10 +29,13 @@
 
 typedef struct clinfo_plus_device clinfo_plus_device;
 
-/* The device's entry in $CLINFO_PLUS_PROFILE, else in the user's profile, else in the system's.
-   NULL unless it is current and valid. If `why` is given, it gets a constant text that says why
-   the result is NULL, or else NULL. */
+/* The device's entry in $CLINFO_PLUS_PROFILE, else in the system's profile with what the user's
+   adds to it. A sub-device gets its parent's. NULL unless it is current and valid. If `why` is
+   given, it gets a constant text that says why the result is NULL, or else NULL. */
 static inline clinfo_plus_device *clinfo_plus_open(cl_device_id device, const char **why);
+/* The same for a queue's device, and for the one device of a context. */
+static inline clinfo_plus_device *clinfo_plus_open_queue(cl_command_queue queue, const char **why);
+static inline clinfo_plus_device *clinfo_plus_open_context(cl_context context, const char **why);
 static inline void clinfo_plus_close(clinfo_plus_device *d);
 
 /* Each gives `fallback` if the key has no value, or none of that type. Booleans are 0 and 1, and
@@ -55,7 +58,7 @@ static inline cl_int clinfo_plus_launch_sizes(const clinfo_plus_device *d, cl_ke
                                               cl_uint dimensions, const size_t *items,
                                               size_t *global, size_t *local);
 
-/* ---- Values ---------------------------------------------------------------------------------- */
+/* ---- Entries --------------------------------------------------------------------------------- */
 
 #include <limits.h>
 #include <stdint.h>
@@ -74,6 +77,8 @@ struct clinfo_plus_device {
     char *text;
     clp_line *lines, *entry;
     cl_device_id device;
+    clinfo_plus_device *own; /* the user's entry, if it adds to this one */
+    char *options;           /* of the two together */
 };
 
 static inline int clp_starts(const char *text, const char *prefix)
@@ -89,25 +94,106 @@ static inline clp_line *clp_find(clp_line *section, const char *prefix, const ch
     return NULL;
 }
 
+/* Whether a list of words has this one. */
+static inline int clp_offers(const char *words, const char *name)
+{
+    for (const char *at = words; at && *name && (at = strstr(at, name)); at++)
+        if ((at == words || strchr(" \t\n", at[-1])) && strchr(" \t\n", at[strlen(name)]))
+            return 1;
+    return 0;
+}
+
+static inline const char *clp_get(clp_line *section, const char *key)
+{
+    const clp_line *line = clp_find(section, "", key);
+    return line ? line->value : "";
+}
+
+static inline int clp_is(clp_line *section, const char *key, const char *value)
+{
+    return !strcmp(clp_get(section, key), value);
+}
+
+/* ---- Two entries as one: the rules of clinfo_plus/profile/layers.py -------------------------- */
+
+enum { CLP_OVERRIDE = 5 };
+
+#define CLP_EACH_FACT(line, entry) \
+    for (clp_line *line = entry + 1; line->key && clp_starts(line->key, "layer."); line++)
+
+static inline const char *clp_fact(clp_line *entry, const char *name)
+{
+    CLP_EACH_FACT(line, entry)
+        if (!strcmp(line->key + strlen("layer."), name))
+            return line->value;
+    return "";
+}
+
+static inline int clp_weight(clp_line *entry, int own, const char *key)
+{
+    const char *settings = own ? clp_fact(entry, "own_settings") : "";
+    if (clp_offers(clp_fact(entry, "overridden"), key))
+        return !own ? CLP_OVERRIDE : clp_offers(settings, key) ? CLP_OVERRIDE + 1 : 0;
+    const clp_line *line = clp_find(entry, "", key);
+    if (!line && !clp_offers(clp_fact(entry, "absent"), key))
+        return 0;
+    if ((line && !strcmp(key, "depth") && !strcmp(line->value, "full")) ||
+        (clp_starts(key, "health.") && *clp_fact(entry, "failing")))
+        return own ? 4 : 5;
+    return !own ? 3 : strchr(key, '.') && clp_offers(settings, "environment") ? 4 : 2;
+}
+
+/* The same, or 0 if the value rests on one that the other entry overrides with something else. */
+static inline int clp_weight_beside(clp_line *entry, clp_line *other, int own, const char *key)
+{
+    const char *prefix = "layer.resting_on.";
+    int weight = clp_weight(entry, own, key);
+    CLP_EACH_FACT(line, other) {
+        if (weight >= CLP_OVERRIDE || !clp_starts(line->key, prefix) || !clp_offers(line->value, key))
+            continue;
+        const char *base = line->key + strlen(prefix);
+        if (clp_weight(other, !own, base) > clp_weight(entry, own, base) &&
+            !clp_is(entry, base, clp_get(other, base)))
+            return 0;
+    }
+    return weight;
+}
+
+/* The entry that a key's value comes from, if any. */
+static inline clp_line *clp_source(const clinfo_plus_device *d, const char *key)
+{
+    if (!d->own)
+        return d->entry;
+    int theirs = clp_weight_beside(d->entry, d->own->entry, 0, key);
+    int mine = clp_weight_beside(d->own->entry, d->entry, 1, key);
+    return mine > theirs ? d->own->entry : theirs ? d->entry : NULL;
+}
+
+/* ---- Values ---------------------------------------------------------------------------------- */
+
 static inline void clinfo_plus_close(clinfo_plus_device *d)
 {
-    if (d) {
+    while (d) {
+        clinfo_plus_device *own = d->own;
         free(d->text);
         free(d->lines);
+        free(d->options);
         free(d);
+        d = own;
     }
 }
 
 static inline const char *clinfo_plus_text(const clinfo_plus_device *d, const char *key,
                                            const char *fallback)
 {
-    const clp_line *line = d && key ? clp_find(d->entry, "", key) : NULL;
+    clp_line *entry = d && key ? clp_source(d, key) : NULL;
+    const clp_line *line = entry ? clp_find(entry, "", key) : NULL;
     return line ? line->value : fallback;
 }
 
 static inline const char *clinfo_plus_build_options(const clinfo_plus_device *d)
 {
-    return clinfo_plus_text(d, "build_options", "");
+    return !d ? "" : d->options ? d->options : clp_get(d->entry, "build_options");
 }
 
 static inline size_t clp_digits(const char *text)
@@ -328,6 +414,44 @@ static inline cl_int clinfo_plus_launch_sizes(const clinfo_plus_device *d, cl_ke
     return CL_SUCCESS;
 }
 
+/* ---- Contexts and queues --------------------------------------------------------------------- */
+
+/* A sub-device's parent, or that one's. A driver of OpenCL 1.1 refuses the query. */
+static inline cl_device_id clp_whole(cl_device_id device)
+{
+    enum { PARENT = 0x1042 };
+    for (int depth = 0; device && depth < 16; depth++) {
+        cl_device_id parent = NULL;
+        if (clGetDeviceInfo(device, PARENT, sizeof parent, &parent, NULL) || !parent)
+            break;
+        device = parent;
+    }
+    return device;
+}
+
+static inline clinfo_plus_device *clinfo_plus_open_queue(cl_command_queue queue, const char **why)
+{
+    cl_device_id device = NULL;
+    if (queue)
+        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+    return clinfo_plus_open(device, why);
+}
+
+static inline clinfo_plus_device *clinfo_plus_open_context(cl_context context, const char **why)
+{
+    cl_device_id devices[256] = {NULL};
+    size_t bytes = 0;
+    if (context && clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &bytes))
+        bytes = 0;
+    for (size_t i = 1; i < clp_min(bytes, sizeof devices) / sizeof *devices; i++)
+        if (clp_whole(devices[i]) != clp_whole(devices[0])) {
+            if (why)
+                *why = "the context has several devices. Give one, or a queue";
+            return NULL;
+        }
+    return clinfo_plus_open(devices[0], why);
+}
+
 #ifndef __linux__
 
 static inline clinfo_plus_device *clinfo_plus_open(cl_device_id device, const char **why)
@@ -365,7 +489,7 @@ extern int getpwuid_r(uid_t, struct passwd *, char *, size_t, struct passwd **);
 #define CLP_SYS "/sys"
 #endif
 
-enum { CLP_PATH = 4096, CLP_WORDS = 1024, CLP_LARGEST_FILE = 4 << 20 };
+enum { CLP_PATH = 4096, CLP_WORDS = 1024, CLP_LARGEST_FILE = 32 << 20 };
 
 /* `path` has room for CLP_PATH bytes. If they do not fit, it is empty and so names nothing. */
 static inline char *clp_join(char *path, const char *first, const char *second, const char *third)
@@ -506,17 +630,6 @@ static inline clp_line *clp_split(char *text, size_t length)
     return lines;
 }
 
-static inline const char *clp_get(clp_line *section, const char *key)
-{
-    const clp_line *line = clp_find(section, "", key);
-    return line ? line->value : "";
-}
-
-static inline int clp_is(clp_line *section, const char *key, const char *value)
-{
-    return !strcmp(clp_get(section, key), value);
-}
-
 static inline clp_line *clp_next(clp_line *line, const char *section)
 {
     while ((++line)->value)
@@ -557,18 +670,26 @@ static inline const char *clp_load_once(clinfo_plus_device *d, const char *name)
     char profile[CLP_PATH], path[CLP_PATH], sum[9];
     struct stat status;
     if (!realpath(name, profile) || stat(profile, &status))
-        return "there is no profile. Run `clinfo-plus probe`";
+        return "there is no profile. See `clinfo-plus status`";
     if (!(d->text = clp_read_all(clp_companion(path, profile), &length)))
-        return "the profile has no usable .flat file beside it. Run `clinfo-plus probe`";
+        return "the profile has no usable .flat file beside it. See `clinfo-plus status`";
     if (length < head || !clp_starts(d->text, start) ||
         memcmp(d->text + head - 9, clp_checksum(sum, d->text + head, length - head), 8) ||
         d->text[head - 1] != '\n')
-        return "the profile's .flat file is damaged. Run `clinfo-plus probe`";
+        return "the profile's .flat file is damaged. See `clinfo-plus status`";
     if (!(d->lines = clp_split(d->text, length)))
         return "there is not enough memory";
     if (!clp_belongs_to(d->lines, profile, &status))
-        return "the profile has changed since its .flat file was written. Run `clinfo-plus probe`";
+        return "the profile has changed since its .flat file was written. See `clinfo-plus status`";
     return NULL;
+}
+
+static inline void clp_forget(clinfo_plus_device *d)
+{
+    free(d->text);
+    free(d->lines);
+    d->text = NULL;
+    d->lines = d->entry = NULL;
 }
 
 /* A writer renames the two files one after the other, and a reader can come between. */
@@ -576,16 +697,14 @@ static inline const char *clp_load(clinfo_plus_device *d, const char *name)
 {
     const char *problem = clp_load_once(d, name);
     for (int retries = 2; problem && d->lines && retries; retries--) {
-        free(d->text);
-        free(d->lines);
-        memset(d, 0, sizeof *d);
+        clp_forget(d);
         poll(NULL, 0, 2);
         problem = clp_load_once(d, name);
     }
     return problem;
 }
 
-/* ---- Staleness: the judgement of clinfo_plus/host/fingerprint.py ----------------------------- */
+/* ---- Staleness: the judgement of clinfo_plus/host/staleness.py ------------------------------- */
 
 static inline uint64_t clp_rotate(uint64_t word, int bits)
 {
@@ -689,13 +808,14 @@ static inline int clp_same_card(clp_line *machine, const char *folder, char *tex
     return clp_tick(machine, "hardware.", clp_basename(folder), text, strlen(text));
 }
 
+/* It looks at every card, so that the lines of all that are unchanged are marked as seen. */
 static inline int clp_same_hardware(clp_line *machine, const struct utsname *system)
 {
     char folder[CLP_PATH], text[CLP_PATH], word[CLP_WORDS];
     const struct dirent *item;
     int same = 1;
     DIR *list = opendir(CLP_SYS "/bus/pci/devices");
-    while (same && list && (item = readdir(list))) {
+    while (list && (item = readdir(list))) {
         clp_join(folder, CLP_SYS "/bus/pci/devices/", item->d_name, "");
         const char *kind = *item->d_name == '.' ? "" : clp_attribute(word, folder, "class");
         if (!clp_starts(kind, "0x03") && !clp_starts(kind, "0x0b40") && !clp_starts(kind, "0x12"))
@@ -705,19 +825,19 @@ static inline int clp_same_hardware(clp_line *machine, const struct utsname *sys
             const char *id = clp_attribute(word, folder, i ? "device" : "vendor");
             clp_join(text, text, id + clp_min(strlen(id), 2), i ? " " : ":");
         }
-        same = clp_same_card(machine, folder, text, system);
+        same &= clp_same_card(machine, folder, text, system);
     }
     if (list)
         closedir(list);
 
     list = opendir(CLP_SYS "/class/drm");
-    while (same && list && (item = readdir(list))) {
+    while (list && (item = readdir(list))) {
         clp_join(text, CLP_SYS "/class/drm/", item->d_name, "/device");
         if (!clp_starts(item->d_name, "renderD") || !realpath(text, folder))
             continue;
         const clp_line *known = clp_find(machine, "hardware.", clp_basename(folder));
         *text = 0;
-        same = (known && known->seen) || clp_same_card(machine, folder, text, system);
+        same &= (known && known->seen) || clp_same_card(machine, folder, text, system);
     }
     if (list)
         closedir(list);
@@ -807,26 +927,75 @@ static inline int clp_same_libraries(clp_line *driver)
     return 1;
 }
 
-static inline const char *clp_staleness(clp_line *lines)
+/* Whether the .icd file that names a driver is as it was. */
+static inline int clp_same_registration(clp_line *lines, clp_line *driver)
 {
-    clp_line *machine = clp_next(lines, "machine");
-    struct utsname system;
-    if (!machine || uname(&system) || !clp_same_host(machine, &system))
-        return "the profile is stale: it was made on another machine";
-    if (!clp_same_processor(machine, &system))
-        return "the profile is stale: the processor has changed";
-    if (!clp_same_hardware(machine, &system))
-        return "the profile is stale: a device or its kernel driver has changed";
+    const char *path = clp_get(driver, "registered_in");
+    struct stat status;
+    if (*path)
+        return !clp_find(driver, "icd.", clp_basename(path)) || clp_same_icd(driver, path) ||
+               (stat(path, &status) && (errno == EACCES || errno == EPERM));
+    /* If the companion does not say, any file may be the one. */
     CLP_EACH(registry, lines, "registry")
         if (!clp_same_registry(registry))
-            return "the profile is stale: the registered drivers have changed";
-    CLP_EACH(driver, lines, "driver")
-        if (!clp_same_libraries(driver))
-            return "the profile is stale: a driver's library has changed";
-    return NULL;
+            return 0;
+    return 1;
 }
 
-/* ---- Which profile: the choice of clinfo_plus/host/locate.py --------------------------------- */
+/* How a profile's machine compares with this one. */
+typedef struct {
+    clp_line *machine;
+    int foreign, same_processor, same_hardware;
+} clp_verdict;
+
+static inline clp_verdict clp_judge(clp_line *lines)
+{
+    clp_verdict verdict = {clp_next(lines, "machine"), 1, 0, 0};
+    struct utsname system;
+    if (verdict.machine && !uname(&system) && clp_same_host(verdict.machine, &system)) {
+        verdict.foreign = 0;
+        verdict.same_processor = clp_same_processor(verdict.machine, &system);
+        verdict.same_hardware = clp_same_hardware(verdict.machine, &system);
+    }
+    return verdict;
+}
+
+/* Only a device's own card and driver count. With no `verdict`, only the driver's libraries do. */
+static inline const char *clp_staleness(clp_line *lines, clp_line *entry, const clp_verdict *verdict)
+{
+    if (verdict && verdict->foreign)
+        return "the profile is stale: it was made on another machine";
+    if (verdict && clp_is(entry, "type", "cpu")) {
+        if (!verdict->same_processor)
+            return "the profile is stale: the processor has changed";
+    } else if (verdict) {
+        const clp_line *card = clp_find(verdict->machine, "hardware.", clp_get(entry, "pci_address"));
+        if (card ? !card->seen : !verdict->same_hardware)
+            return "the profile is stale: a device or its kernel driver has changed";
+    }
+    CLP_EACH(driver, lines, "driver") {
+        if (!clp_is(driver, "library", clp_get(entry, "driver")))
+            continue;
+        if (verdict && !clp_same_registration(lines, driver))
+            return "the profile is stale: the driver's registration has changed";
+        if (!clp_same_libraries(driver))
+            return "the profile is stale: a driver's library has changed";
+    }
+    return clp_is(entry, "stale", "true") ? "the profile is stale: the device has changed" : NULL;
+}
+
+/* Whether anything has changed, so that a device which is not in the profile may be new. */
+static inline int clp_is_outdated(clp_line *lines, const clp_verdict *verdict)
+{
+    int same = verdict->same_processor && verdict->same_hardware;
+    CLP_EACH(registry, lines, "registry")
+        same = same && clp_same_registry(registry);
+    CLP_EACH(driver, lines, "driver")
+        same = same && (!clp_find(driver, "", "library") || clp_same_libraries(driver));
+    return !same;
+}
+
+/* ---- Where the user's profile is ------------------------------------------------------------- */
 
 /* A set-user-ID program must not take build options from a file that its caller chose. */
 static inline const char *clp_variable(const char *name)
@@ -858,38 +1027,6 @@ static inline const char *clp_user_profile(char *path)
     return clp_join(path, path, "/profile.yaml", "");
 }
 
-static inline const char *clp_locate(clinfo_plus_device *d, clinfo_plus_device *spare)
-{
-    char path[CLP_PATH];
-    const char *named = clp_variable("CLINFO_PLUS_PROFILE"), *problem, *stale = NULL;
-    if (named && *named)
-        return clp_load(d, clp_starts(named, "~/") ? clp_in_home(path, named + 1) : named);
-
-    const char *own = clp_user_profile(path);
-    int has_system = !access(CLP_SYSTEM_PROFILE, F_OK);
-    int has_own = !access(own, F_OK);
-    if (has_own) {
-        if ((problem = clp_load(d, own)))
-            return problem;
-        stale = clp_staleness(d->lines);
-        if (!has_system || (!stale && clp_is(clp_next(d->lines, "machine"), "narrowed_by", "")))
-            return stale;
-    }
-    if ((problem = clp_load(spare, CLP_SYSTEM_PROFILE)))
-        return problem;
-    /* A probe that could see no GPU must not hide one that the system's profile has. */
-    int has_gpu = 0;
-    problem = clp_staleness(spare->lines);
-    CLP_EACH(entry, spare->lines, "device")
-        has_gpu |= !problem && clp_is(entry, "type", "gpu");
-    if (has_own && !stale && !has_gpu)
-        return NULL;
-    clinfo_plus_device unused = *d;
-    *d = *spare;
-    *spare = unused;
-    return problem;
-}
-
 /* ---- Which device: the match of clinfo_plus/live.py ------------------------------------------ */
 
 typedef struct {
@@ -919,14 +1056,6 @@ static inline void clp_keep(char *words, char *answer)
     memcpy(words, text, length);
     words[length] = 0;
     free(answer);
-}
-
-static inline int clp_offers(const char *extensions, const char *name)
-{
-    for (const char *at = extensions; at && (at = strstr(at, name)); at++)
-        if ((at == extensions || strchr(" \t\n", at[-1])) && strchr(" \t\n", at[strlen(name)]))
-            return 1;
-    return 0;
 }
 
 /* The whole address, for a query that leaves out the PCI domain, if only one domain has it. */
@@ -1047,16 +1176,18 @@ static inline int clp_rank(cl_device_id device, const clp_identity *live, int tw
     return alike == twins ? rank : -1;
 }
 
-/* The twin that has `rank` others before it in their driver's list. */
-static inline clp_line *clp_twin(clp_line *lines, const clp_identity *live, int rank)
+/* The twin under that driver that has `rank` others before it in the driver's list. */
+static inline clp_line *clp_twin(clp_line *lines, const char *kind, const char *library,
+                                 const clp_identity *live, int rank)
 {
     clp_line *chosen = NULL;
     for (int taken = 0; taken <= rank; taken++) {
         long least = LONG_MAX;
         chosen = NULL;
-        CLP_EACH(entry, lines, "device") {
+        CLP_EACH(entry, lines, kind) {
             long position = strtol(clp_get(entry, "position"), NULL, 10);
-            if (!entry->seen && position < least && clp_is_twin(entry, live)) {
+            if (!entry->seen && position < least && clp_is(entry, "driver", library) &&
+                clp_is_twin(entry, live)) {
                 chosen = entry;
                 least = position;
             }
@@ -1067,52 +1198,170 @@ static inline clp_line *clp_twin(clp_line *lines, const clp_identity *live, int 
     return chosen;
 }
 
-static inline const char *clp_match(clinfo_plus_device *d, cl_device_id device)
+static inline const char *clp_change(clp_line *lines, clp_line *entry, const clp_identity *live,
+                                     const clp_verdict *verdict)
 {
-    const char *changed = "the profile is stale: the device or its driver has changed";
-    clp_identity live;
+    const char *stale = clp_staleness(lines, entry, verdict);
+    if (!stale && !clp_says(entry, "driver_version", live->version))
+        return "the profile is stale: the driver has changed";
+    return stale;
+}
+
+/* Sets the entry if the profile has the device. If the result is a text even so, it is stale. */
+static inline const char *clp_match(clinfo_plus_device *d, cl_device_id device,
+                                    const clp_identity *live, const clp_verdict *verdict)
+{
+    /* A user's companion also has the two profiles merged, for the header of release 1.1.0. */
+    const char *kind = clp_next(d->lines, "own profile") ? "own device" : "device";
+    const char *stale = NULL, *library = NULL;
     int twins = 0;
-    clp_identify(device, &live);
-    CLP_EACH(entry, d->lines, "device")
-        twins += clp_is_twin(entry, &live);
-    /* Drivers rename their devices from one version to the next. */
-    CLP_EACH(entry, d->lines, "device") {
-        if (!(twins ? clp_is_twin(entry, &live) : clp_is_kin(entry, &live)))
+    CLP_EACH(entry, d->lines, kind)
+        twins += clp_is_twin(entry, live);
+    /* Drivers rename their devices from one version to the next. Another copy of the driver, as in
+       a venv, may have changed without this one. */
+    CLP_EACH(entry, d->lines, kind) {
+        if (library || !(twins ? clp_is_twin(entry, live) : clp_is_kin(entry, live)))
             continue;
-        if (!clp_says(entry, "driver_version", live.version))
-            return changed;
-        const char *library = clp_get(entry, "driver");
-        CLP_EACH(driver, d->lines, "driver")
-            if (clp_is(driver, "library", library) && !clp_same_libraries(driver))
-                return changed;
+        const char *change = clp_change(d->lines, entry, live, verdict);
+        if (change && !stale) {
+            stale = change;
+            d->entry = entry;
+        }
+        library = twins && !change ? clp_get(entry, "driver") : NULL;
     }
-    if (!twins)
-        return "the device is not in the profile. Run `clinfo-plus probe`";
-    d->device = device;
-    if (!(d->entry = clp_twin(d->lines, &live, twins > 1 ? clp_rank(device, &live, twins) : 0)))
+    if (!library && !stale && verdict && clp_is_outdated(d->lines, verdict))
+        return "the profile is stale: the drivers or the hardware have changed";
+    if (!library)
+        return stale ? stale : "the device is not in the profile. See `clinfo-plus status`";
+    twins = 0;
+    CLP_EACH(entry, d->lines, kind)
+        twins += clp_is(entry, "driver", library) && clp_is_twin(entry, live);
+    d->entry = clp_twin(d->lines, kind, library, live, twins > 1 ? clp_rank(device, live, twins) : 0);
+    if (!d->entry)
         return "the device is not in the profile under an address, and not all its twins are in view";
-    if (clp_is(d->entry, "stale", "true"))
-        return changed;
-    if (!clp_is(d->entry, "status", "valid"))
-        return "the device is not valid. Run `clinfo-plus status`";
+    return clp_staleness(d->lines, d->entry, verdict);
+}
+
+/* ---- Which profile: the choice of clinfo_plus/host/locate.py and profile/layers.py ----------- */
+
+/* Whether the user's entry takes the place of the system's, where both cannot be used. */
+static inline int clp_prevails(clp_line *own, int own_is_stale, clp_line *system, int is_stale)
+{
+    int valid = clp_is(system, "status", "valid"), own_is_valid = clp_is(own, "status", "valid");
+    if (*clp_fact(system, "failing") && (is_stale || !valid))
+        return 0;
+    int untried = *clp_fact(system, "retry");
+    int theirs = valid ? 3 : clp_is(system, "status", "invalid") ? 6 : untried ? 1 : 4;
+    int decides = clp_is(own, "status", "invalid") || (!own_is_valid && *clp_fact(own, "failing")) ||
+                  clp_offers(clp_fact(own, "own_settings"), "skip");
+    return (own_is_stale ? 0 : decides ? 5 : own_is_valid ? 2 : 1) > (is_stale ? 0 : theirs);
+}
+
+/* Whether an option defines this key: simd.group_size is -DCLINFO_PLUS_SIMD_GROUP_SIZE=. */
+static inline int clp_defines(const char *option, const char *key)
+{
+    if (!clp_starts(option, "-DCLINFO_PLUS_"))
+        return !strcmp(key, "primitives.options");
+    for (option += strlen("-DCLINFO_PLUS_"); *key; key++, option++)
+        if (*option != (*key == '.' ? '_' : *key >= 'a' && *key <= 'z' ? *key - 'a' + 'A' : *key))
+            return 0;
+    return *option == '=';
+}
+
+/* Each key's options come from the entry that its value comes from. */
+static inline const char *clp_merge_options(clinfo_plus_device *d)
+{
+    clp_line *entries[2] = {d->entry, d->own->entry};
+    const char *options[2] = {clp_get(entries[0], "build_options"),
+                              clp_get(entries[1], "build_options")};
+    char *end = d->options = (char *)calloc(strlen(options[0]) + strlen(options[1]) + 3, 1);
+    if (!end)
+        return "there is not enough memory";
+    for (int side = 0; side < 2; side++) {
+        int wanted = 0;
+        for (const char *at = options[side]; *at; at += strspn(at, " ")) {
+            size_t length = strcspn(at, " ");
+            /* An option that defines no key is the flag for the choice before it. */
+            clp_line *line = entries[side] + 1;
+            while (line->key && !clp_defines(at, line->key))
+                line++;
+            wanted = line->key ? clp_source(d, line->key) == entries[side] : wanted;
+            if (wanted && length) {
+                *end = ' ';
+                end += end != d->options;
+                end = (char *)memcpy(end, at, length) + length;
+            }
+            at += length;
+        }
+    }
     return NULL;
+}
+
+/* The user's profile, in d->own, takes the place of the system's. */
+static inline void clp_promote(clinfo_plus_device *d)
+{
+    clp_forget(d);
+    d->text = d->own->text;
+    d->lines = d->own->lines;
+    d->entry = d->own->entry;
+    memset(d->own, 0, sizeof *d->own);
+}
+
+/* Leaves the device's entry in `d`, and one in d->own only if that adds to it. */
+static inline const char *clp_locate(clinfo_plus_device *d, cl_device_id device)
+{
+    char path[CLP_PATH];
+    clp_identity live;
+    const char *named = clp_variable("CLINFO_PLUS_PROFILE"), *problem;
+    clp_identify(device, &live);
+    if (named && *named) {
+        problem = clp_load(d, clp_starts(named, "~/") ? clp_in_home(path, named + 1) : named);
+        return problem ? problem : clp_match(d, device, &live, NULL);
+    }
+    const char *own = clp_user_profile(path);
+    int has_system = !access(CLP_SYSTEM_PROFILE, F_OK);
+    if ((problem = clp_load(d, has_system ? CLP_SYSTEM_PROFILE : own)))
+        return problem;
+    clp_verdict theirs = clp_judge(d->lines), mine = {NULL, 1, 0, 0};
+    if (has_system && !clp_load(d->own, own))
+        mine = clp_judge(d->own->lines);
+    problem = clp_match(d, device, &live, &theirs);
+    if (mine.foreign)
+        return problem;
+    const char *own_problem = clp_match(d->own, device, &live, &mine);
+    clp_line *entry = theirs.foreign ? NULL : d->entry, *addition = d->own->entry;
+    if (entry && addition && !problem && !own_problem && clp_is(entry, "status", "valid") &&
+        clp_is(addition, "status", "valid"))
+        return clp_merge_options(d);
+    if (entry && !(addition && clp_prevails(addition, !!own_problem, entry, !!problem)))
+        return problem;
+    /* Where neither has the device, a change that one of them knows of is no change. */
+    if (!addition && !theirs.foreign && !clp_starts(problem, "the profile is stale"))
+        return problem;
+    clp_promote(d);
+    return own_problem;
 }
 
 static inline clinfo_plus_device *clinfo_plus_open(cl_device_id device, const char **why)
 {
     clinfo_plus_device *d = (clinfo_plus_device *)calloc(1, sizeof *d);
-    clinfo_plus_device *spare = (clinfo_plus_device *)calloc(1, sizeof *spare);
-    const char *problem = !device       ? "no device was given"
-                          : d && spare ? clp_locate(d, spare)
-                                       : "there is not enough memory";
-    if (!problem)
-        problem = clp_match(d, device);
-    clinfo_plus_close(spare);
-    if (problem)
-        clinfo_plus_close(d);
+    const char *problem = device ? "there is not enough memory" : "no device was given";
+    if (device && d && (d->own = (clinfo_plus_device *)calloc(1, sizeof *d)))
+        problem = clp_locate(d, clp_whole(device));
+    if (!problem && !clp_is(d->entry, "status", "valid"))
+        problem = "the device is not valid. See `clinfo-plus status`";
     if (why)
         *why = problem;
-    return problem ? NULL : d;
+    if (problem) {
+        clinfo_plus_close(d);
+        return NULL;
+    }
+    d->device = device;
+    if (!d->options) {
+        clinfo_plus_close(d->own);
+        d->own = NULL;
+    }
+    return d;
 }
 
 #endif /* __linux__ */

@@ -64,6 +64,12 @@ def named(name: str) -> list[Probe]:
     return found
 
 
+def resting_on(key: str) -> list[str]:
+    """The keys that are measured again when this one's value changes."""
+    needed = OWNERS[key].name if VALUES[key].stable else None
+    return [other for probe in PROBES.values() if needed in probe.needs for other in probe.keys]
+
+
 def needed_by(chosen: Iterable[Probe]) -> set[str]:
     """The names of `chosen`, and of all that must run before them."""
     essential = [probe for probe in PROBES.values() if probe.essential]

@@ -1,10 +1,12 @@
 """Between records and the plain data that YAML and JSON hold, checking it on the way in."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from clinfo_plus.profile import layout
+from clinfo_plus.profile.deferred import Deferred
 from clinfo_plus.profile.kinds import Field
 from clinfo_plus.profile.model import (
     Driver,
@@ -35,9 +37,11 @@ class NewerSchemaError(MalformedError):
 
 def from_survey(survey: Survey) -> Document:
     return {
-        **_write(survey, layout.HEAD),
+        **_write(survey, layout.HEAD, only_if_set=["default_setting", "default_is_own"]),
         "devices": [from_entry(entry) for entry in survey.devices],
-        "drivers": [_write(d, layout.DRIVER, only_if_set=["crashed"]) for d in survey.drivers],
+        "drivers": [
+            _write(d, layout.DRIVER, only_if_set=["crashed", "configured"]) for d in survey.drivers
+        ],
         "machine": _write(survey.machine, layout.MACHINE, only_if_set=["icd_files", "narrowed_by"]),
     }
 
@@ -81,9 +85,9 @@ def to_survey(document: Any, *, ours: bool = False) -> Survey:
     if head["schema"] > SCHEMA:
         raise NewerSchemaError(f"it has schema {head['schema']}, and this release reads {SCHEMA}")
     devices = tuple(to_entry(*item, ours) for item in _items(document, "devices", required=True))
-    ids = [entry.id for entry in devices]
-    if len(set(ids)) < len(ids):
-        raise MalformedError(f"two devices have the id {max(ids, key=ids.count)}")
+    for id, count in Counter(entry.id for entry in devices).most_common(1):
+        if count > 1:
+            raise MalformedError(f"two devices have the id {id}")
     return Survey(
         **_read(document, layout.HEAD, ""),
         machine=Machine(**_read(document.get("machine") or {}, layout.MACHINE, "machine.")),
@@ -111,7 +115,7 @@ def to_entry(document: Any, where: str = "", ours: bool = False) -> Entry:
     findings: Mapping[str, Finding]
     if ours:
         evidence = document["evidence"]
-        findings = _Deferred(
+        findings = Deferred(
             evidence, lambda key: to_finding(_dig(document, key, ""), evidence[key])
         )
     else:
@@ -131,28 +135,7 @@ def _record(records: Document, where: str, name: str) -> Record:
 
 
 def _collect(keys: Document, read: Callable[[str], Item], ours: bool) -> Mapping[str, Item]:
-    return _Deferred(keys, read) if ours else {key: read(key) for key in keys}
-
-
-class _Deferred(Mapping[str, Item]):
-    """A mapping whose items are read when they are first used."""
-
-    def __init__(self, keys: Document, read: Callable[[str], Item]) -> None:
-        self._keys, self._read = keys, functools.cache(read)
-
-    def __getitem__(self, key: str) -> Item:
-        if key not in self._keys:
-            raise KeyError(key)
-        return self._read(key)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._keys)
-
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (dict(self),)
+    return Deferred(keys, read) if ours else {key: read(key) for key in keys}
 
 
 def _findings(document: Document, where: str) -> dict[str, Finding]:

@@ -6,8 +6,10 @@ import os
 import stat
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 MAX_BYTES = 4 << 20
+PUBLIC = 0o644
 
 
 def read(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -28,25 +30,35 @@ def start(path: Path) -> bytes:
     return b""
 
 
-def write(path: Path, content: bytes) -> None:
-    """Replace `path` with a world-readable file, so that even a power cut leaves old or new."""
-    with drafted(path, content) as draft:
+def followed(path: Path) -> Path:
+    """The file that a link names, even if it is not there yet. A write must leave the link be."""
+    to_a_file = os.path.isfile(path) or not os.path.exists(path)
+    is_link = os.path.islink(path) and to_a_file and not is_stream(path)
+    return Path(os.path.realpath(path)) if is_link else path
+
+
+def write(path: Path, content: bytes, mode: int | None = None, *, locked: bool = True) -> None:
+    """Replace `path`, so that even a power cut leaves the old file or the new one."""
+    with drafted(path, content, mode, locked=locked) as draft:
         draft.replace(path)
     sync_directory(path.parent)
 
 
 @contextlib.contextmanager
-def drafted(path: Path, content: bytes) -> Iterator[Path]:
+def drafted(
+    path: Path, content: bytes, mode: int | None = None, *, locked: bool = True
+) -> Iterator[Path]:
     """A synced file beside `path`, for the caller to rename.
 
-    The caller holds the profile's lock. That lets the draft have a fixed name, so the next write
-    clears away one that a killed process left.
+    It has the owner and the mode of the file that it replaces. A new file has `mode`, or else what
+    the umask allows. If the caller holds the profile's lock, the draft has a fixed name, so that
+    the next write clears away one that a killed process left.
     """
-    draft = path.with_name(f".{path.name}.new")
+    draft = path.with_name(f".{path.name}{'' if locked else f'.{os.getpid()}'}.new")
     try:
         draft.unlink(missing_ok=True)
         with open(draft, "xb") as file:
-            os.fchmod(file.fileno(), 0o644)
+            _set_access(file, path, mode)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
@@ -58,12 +70,23 @@ def drafted(path: Path, content: bytes) -> Iterator[Path]:
             draft.unlink()
 
 
-def set_aside(path: Path, why: str) -> Path:
-    """Move a file to a name that nothing else has."""
+def _set_access(draft: BinaryIO, replaced: Path, mode: int | None) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        old = replaced.stat()
+        mode = stat.S_IMODE(old.st_mode) & 0o666
+        for owner in ((-1, old.st_gid), (old.st_uid, -1)):
+            with contextlib.suppress(OSError):
+                os.fchown(draft.fileno(), *owner)
+    if mode is not None:
+        os.fchmod(draft.fileno(), mode)
+
+
+def free_name(path: Path, label: str) -> Path:
+    """A name beside `path` that nothing has."""
     number = 1
-    while (target := path.with_name(f"{path.name}.{why}-{number}")).exists():
+    while os.path.lexists(name := path.with_name(f"{path.name}.{label}-{number}")):
         number += 1
-    return path.rename(target)
+    return name
 
 
 def sync_directory(path: Path) -> None:
@@ -74,12 +97,13 @@ def sync_directory(path: Path) -> None:
         os.close(descriptor)
 
 
-def make_directory(path: Path) -> None:
-    """Create `path` and its parents so that any account can reach the files in it."""
+def make_directory(path: Path, *, public: bool = False) -> None:
+    """Create `path` and its parents. Any account can enter a public one, whatever the umask."""
     if not path.is_dir():
-        make_directory(path.parent)
+        make_directory(path.parent, public=public)
         path.mkdir(exist_ok=True)
-        path.chmod(stat.S_IMODE(path.stat().st_mode) | 0o055)
+        if public:
+            path.chmod(stat.S_IMODE(path.stat().st_mode) | 0o055)
         sync_directory(path.parent)
 
 

@@ -7,9 +7,10 @@ here never changes its meaning.
 import os
 import re
 import zlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
+from clinfo_plus.profile import query
 from clinfo_plus.profile.model import Entry, Survey
 
 START = b"clinfo-plus.flat=1\n"
@@ -17,8 +18,39 @@ START = b"clinfo-plus.flat=1\n"
 Line = tuple[str | bytes, Any]
 
 
-def sections(survey: Survey) -> bytes:
-    return b"".join(_line(key, value) for key, value in _lines(survey) if _is_set(value))
+class Beneath(NamedTuple):
+    """The system's profile, as a user's companion records it.
+
+    The header of release 1.1.0 reads only one profile, so it gets the two already merged. It takes
+    the system's files for a driver's, and so turns to the system's profile once they change.
+    """
+
+    files: Mapping[str, str]  # each with its stamp
+    merged: Survey | None  # None if the system has no profile to merge
+
+
+def sections(survey: Survey, beneath: Beneath | None = None) -> bytes:
+    merged = beneath.merged if beneath else None
+    lines = [*_lines(_under(merged, survey) if merged else survey)]
+    if merged:
+        lines.append(("section", "own profile"))
+        for entry in survey.devices:
+            lines += [("section", "own device"), *_device(entry)]
+    body = b"".join(_line(key, value) for key, value in lines if not query.is_empty(value))
+    return body + (stamps(beneath.files) if beneath else b"")
+
+
+def stamps(files: Mapping[str, str]) -> bytes:
+    """How a user's companion ends."""
+    return b"".join(_line(*line) for line in [("section", "driver"), *_files(files)])
+
+
+def _under(merged: Survey, own: Survey) -> Survey:
+    """The merged devices, on the machine as the user's probe found it."""
+    used = {entry.driver for entry in merged.devices if not entry.probe.stale}
+    used -= {driver.library for driver in own.drivers}
+    drivers = *own.drivers, *(driver for driver in merged.drivers if driver.library in used)
+    return merged._replace(machine=own.machine._replace(narrowed_by=None), drivers=drivers)
 
 
 def sealed(body: bytes, profile: bytes, mtime_ns: int) -> bytes:
@@ -41,10 +73,6 @@ def _checksum(key: str, content: bytes) -> bytes:
     return _line(key, f"{zlib.adler32(content):08x}")
 
 
-def _is_set(value: Any) -> bool:
-    return value not in (None, "", [])
-
-
 def _line(key: str | bytes, value: str | bytes) -> bytes:
     def escaped(text: str | bytes, special: bytes) -> bytes:
         return re.sub(special, lambda found: b"%%%02X" % ord(found[0]), _encoded(text))
@@ -65,25 +93,48 @@ def _lines(survey: Survey) -> Iterator[Line]:
         yield from (("section", "registry"), ("place", os.fsencode(place)))
         for path, content in machine.icd_files.items():
             if place in (path, os.path.dirname(path)):
-                name = os.fsencode(os.path.basename(path))
-                yield b"icd." + name, content.encode("latin-1", "replace")
+                yield _icd(path, content)
     for driver in survey.drivers:
-        yield from (("section", "driver"), ("library", driver.library))
-        yield from ((os.fsencode(f"file.{name}"), at) for name, at in driver.files.items())
+        yield from (("section", "driver"), ("library", driver.library), *_files(driver.files))
+        if path := driver.registered_in:
+            yield "registered_in", os.fsencode(path)
+            yield from [_icd(path, machine.icd_files[path])] if path in machine.icd_files else []
     for entry in survey.devices:
         yield "section", "device"
         yield from _device(entry)
 
 
+def _icd(path: str, content: str) -> Line:
+    return b"icd." + os.fsencode(os.path.basename(path)), content.encode("latin-1", "replace")
+
+
+def _files(files: Mapping[str, str]) -> Iterator[Line]:
+    return ((os.fsencode(f"file.{name}"), stamp) for name, stamp in files.items())
+
+
 def _device(entry: Entry) -> Iterator[Line]:
-    from clinfo_plus.profile import catalog, layout, macros, query
+    from clinfo_plus.profile import catalog, layout, macros
     from clinfo_plus.profile.kinds import spell
 
-    trusted = entry.status == "valid" and not entry.probe.stale
+    trusted = query.is_trusted(entry)
     identity = [field.key for field in layout.IDENTITY]
+    yield from ((f"layer.{name}", spell(fact) if fact else None) for name, fact in _facts(entry))
     yield "stale", "true" if entry.probe.stale else None
     for key in dict.fromkeys([*identity, *(catalog.KEYS if trusted else ())]):
-        if _is_set(value := query.lookup(entry, key)):
+        if not query.is_empty(value := query.lookup(entry, key)):
             yield key, spell(value)
     if trusted:
         yield "build_options", " ".join(macros.option_list(entry, stable=True))
+
+
+def _facts(entry: Entry) -> Iterator[tuple[str, Any]]:
+    """What `layers` goes by, besides the values. These lines must come first."""
+    from clinfo_plus.profile import layers
+
+    yield from (("failing", entry.health.failing), ("retry", bool(entry.probe.retry)))
+    yield "own_settings", [*entry.probe.own_settings]
+    if query.is_trusted(entry):
+        overridden, findings = layers.overridden(entry), entry.findings.items()
+        yield "overridden", [*overridden]
+        yield from ((f"resting_on.{key}", resting) for key, resting in overridden.items())
+        yield "absent", [key for key, f in findings if f.known and query.is_empty(f.value)]

@@ -31,6 +31,8 @@ HEAD = (
         "The id of the configured device, else of the best GPU that is or once was valid, else of "
         "any GPU, else of the first device. Null if the configured one is absent.",
     ),
+    Field("default_setting", TEXT, "The configuration's default_device, if it has one."),
+    Field("default_is_own", FLAG, "Whether that is the user's own setting."),
 )
 
 MACHINE = (
@@ -54,6 +56,7 @@ DRIVER = (
     Field("view", TEXT, "A digest of all that decides which devices it lists."),
     Field("retry", FLAG, "Whether the next probe tries it again."),
     Field("crashed", FLAG, "Whether it crashed or hung while it listed its devices."),
+    Field("configured", TEXT, "A digest of the variables that the configuration gave it."),
 )
 
 IDENTITY = (
@@ -157,7 +160,12 @@ EVIDENCE = (
     Field("reason", TEXT, "What explains a null or a disagreement."),
     Field("reported", ANYTHING, "What the driver claims."),
     Field("clock", choice("device", "host"), "Whose clock timed it."),
-    Field("busy", FLAG, "Whether other work disturbed the device meanwhile."),
+    Field(
+        "busy",
+        FLAG,
+        "Whether other work disturbed the experiment. The value is then null, and what was seen "
+        "is under reading.",
+    ),
     Field("tied", TEXTS, "The settings that were about as fast as the best."),
     Field("replaced", mapping_of("a mapping", ANYTHING), "The finding that an override replaces."),
 )
@@ -183,9 +191,16 @@ STATE = (
     Field("fingerprint", TEXT, "A digest of the device, its driver and the machine."),
     Field("stale", FLAG, "Whether the device or its driver has changed since it was probed."),
     Field("once_valid", FLAG, "Whether the device was valid before, if it is not now."),
+    Field("once_full", FLAG, "Whether the device had a full probe before, if it lacks one now."),
     Field("selection", TEXT, "A digest of the variables that chose which devices were listed."),
     Field("tested_overrides", TEXT_BY_NAME, "By probe, a digest of the overrides last tested."),
     Field("rejected_overrides", TEXT_BY_NAME, "Overrides that failed the self-test, and why."),
+    Field(
+        "own_settings",
+        TEXTS,
+        "What the user's own configuration sets for the device: the keys of its overrides, and "
+        "skip or environment.",
+    ),
     Field("retry", TEXT, "A transient fault, for which the next probe tries the device again."),
     Field("redo", TEXTS, "The probes that will be repeated."),
     Field("barred", TEXT_BY_NAME, "The probes that only --force repeats, and why."),

@@ -20,6 +20,7 @@ HEALTH_RATES = {
     "download_gbps": "memory.download_gbps",
 }
 WENT_DOWN = "the machine went down"  # why a probe is barred at once
+HIDDEN = "<hidden>"  # in place of what would identify a machine or a person
 UNVERSIONED = 0  # the version in a record that was made from a profile with none
 _TIME = "%Y-%m-%dT%H:%M:%SZ"
 
@@ -140,10 +141,12 @@ class State(NamedTuple):
     fingerprint: str | None = None
     stale: bool = False
     once_valid: bool = False
+    once_full: bool = False
     selection: str | None = None
     records: Mapping[str, Record] = EMPTY
     tested_overrides: Mapping[str, str] = EMPTY
     rejected_overrides: Mapping[str, str] = EMPTY
+    own_settings: Sequence[str] = ()
     # These three only sum up the records, for programs that read them.
     retry: str | None = None
     redo: Sequence[str] = ()
@@ -199,6 +202,7 @@ class Driver(NamedTuple):
     view: str | None = None
     retry: bool = False
     crashed: bool = False
+    configured: str | None = None
 
 
 class Machine(NamedTuple):
@@ -221,13 +225,19 @@ class Survey(NamedTuple):
     machine: Machine = Machine()
     drivers: tuple[Driver, ...] = ()
     devices: tuple[Entry, ...] = ()
+    default_setting: str | None = None
+    default_is_own: bool = False
 
     def driver_of(self, entry: Entry) -> Driver | None:
         return next((driver for driver in self.drivers if driver.library == entry.driver), None)
 
 
 def now() -> str:
-    return time.strftime(_TIME, time.gmtime())
+    return utc(time.time())
+
+
+def utc(seconds: float) -> str:
+    return time.strftime(_TIME, time.gmtime(seconds))
 
 
 def timestamp(text: str | None) -> int | None:

@@ -1,5 +1,6 @@
 """Telling a profile from other people's files, so that a writer replaces only its own."""
 
+import os
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,10 +16,12 @@ def check_writable(store: Store) -> None:
     def refuse(problem: str) -> NoReturn:
         raise InputError(f"{path} {problem}. Name another file for the profile.")
 
-    if files.is_stream(path) or (path.exists() and not path.is_file()):
+    if files.is_stream(path) or (os.path.lexists(path) and not path.is_file()):
         refuse("is not a plain file")
     if store.in_our_directory:
         return
+    if path.exists() and not os.access(path, os.W_OK):
+        refuse("is read-only")
     for suffix in (SAMPLES, *SIGNATURES, LOCK):
         stem = str(path).removesuffix(suffix)
         for profile in (Path(stem + ending) for ending in (".yaml", ".yml", "")):

@@ -1,6 +1,7 @@
 """Finding devices and values in a profile, and refusing those that must not be used."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from clinfo_plus.errors import DeviceError, NotFoundError, StaleProfileError, did_you_mean
@@ -17,12 +18,15 @@ def matching(devices: Sequence[Entry], selector: str) -> list[Entry]:
     by_id = [entry for entry in devices if entry.id.casefold() == word]
     if by_id or not word:
         return by_id
+    # The first of like cards has no number in its id.
+    if first := [entry for entry in devices if f"{entry.id.casefold()}-1" == word]:
+        return first
     # A type that is absent, or a small number, is not then sought in names: "gpu" and "1" would
     # find some other device there.
     if word in layout.DEVICE_TYPES:
         return [entry for entry in devices if entry.type == word]
-    if word.isascii() and word.isdecimal() and len(word) < 3:
-        return list(devices[int(word) : int(word) + 1])
+    if re.fullmatch(r"-?[0-9]{1,20}", word) and int(word) < max(len(devices), 100):
+        return [entry for index, entry in enumerate(devices) if index == int(word)]
     return [entry for entry in devices if word in entry.name.casefold()] or [
         entry for entry in devices if word in f"{entry.id}\n{entry.platform}".casefold()
     ]
@@ -53,11 +57,16 @@ def one(survey: Survey, selector: str | None) -> Entry:
     return select(survey.devices, survey.default_device if selector is None else selector)[0]
 
 
+def is_trusted(entry: Entry) -> bool:
+    return entry.status == "valid" and not entry.probe.stale
+
+
 def trusted(entry: Entry) -> Entry:
     """`entry`, if programs may rely on its values."""
     if entry.probe.stale:
         raise StaleProfileError(
-            f"{entry.id} or its driver has changed since it was probed. Run `clinfo-plus probe`."
+            f"{entry.id} or its driver has changed since it was probed. "
+            "`clinfo-plus status` says what to do."
         )
     if entry.status != "valid":
         raise DeviceError(f"{entry.id} is {entry.status}: {entry.reason or 'no reason is given'}")
@@ -81,7 +90,8 @@ def finding(entry: Entry, key: str) -> Finding:
     section, _, name = key.rpartition(".")
     if section == "reported":
         return Finding.reported(entry.reported.get(name))
-    return Finding.reported(getattr(getattr(entry, section) if section else entry, name, None))
+    value = getattr(getattr(entry, section) if section else entry, name, None)
+    return Finding.reported(list(value) if isinstance(value, tuple) else value)
 
 
 def lookup(entry: Entry, key: str) -> Any:
@@ -89,15 +99,21 @@ def lookup(entry: Entry, key: str) -> Any:
     return finding(entry, key).value
 
 
-def require(entry: Entry, key: str) -> Any:
+def is_empty(value: Any) -> bool:
+    return value in (None, "", [])
+
+
+def require(entry: Entry, key: str, advice: Callable[[], str]) -> Any:
     """The value under `key`, or an error that says why there is none."""
     value = lookup(entry, key)
-    if value not in (None, "", []):
+    if not is_empty(value):
         return value
     if key in entry.findings:
         reason = entry.findings[key].reason or "the profile gives no reason"
+    elif key in layout.KEYS:
+        reason = "it is not reported"
     else:
-        reason = "it is not reported" if key in layout.KEYS else "`clinfo-plus probe` measures it"
+        reason = f"it has not been measured yet. {advice()}"
     raise NotFoundError(f"{key} has no value for {entry.id}: {reason}.")
 
 

@@ -12,7 +12,8 @@ from typing import Any
 import yaml
 
 MAX_DEPTH = 32
-MAX_ALIASED_NODES = 100_000
+MAX_NODES = 3_000_000  # more than the largest profile has
+MAX_ALIASED_NODES, MAX_ALIASED_CHARACTERS = 100_000, 1 << 20
 
 _WORDS = {
     **dict.fromkeys(("", "~", "null")),
@@ -77,9 +78,9 @@ class _Builder:
     def __init__(self, content: bytes, lines: dict[KeyPath, int] | None) -> None:
         self._next: Any = yaml.CSafeLoader(content).get_event
         self._lines = lines
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._nodes = 0
-        self._aliased = 0
+        self._anchors: dict[str, tuple[Any, int, int]] = {}  # each with its nodes and characters
+        self._nodes = self._characters = 0
+        self._aliased_nodes = self._aliased_characters = 0
 
     def document(self) -> Any:
         self._next()
@@ -93,10 +94,13 @@ class _Builder:
         return found
 
     def _node(self, event: Any, path: KeyPath) -> Any:
-        before = self._nodes
+        nodes, characters = self._nodes, self._characters
         self._nodes += 1
+        if nodes >= MAX_NODES:
+            raise _error(event, f"it has more than the limit of {MAX_NODES} items")
         kind = type(event)
         if kind is yaml.ScalarEvent:
+            self._characters += len(event.value)
             data = plain_scalar(event.value) if event.implicit[0] else event.value
             data = data if data is None or self._lines is None else event.value
         elif kind is yaml.AliasEvent:
@@ -106,17 +110,21 @@ class _Builder:
         else:
             data = self._mapping(path) if kind is yaml.MappingStartEvent else self._list(path)
         if event.anchor:
-            self._anchors[event.anchor] = (data, self._nodes - before)
+            self._anchors[event.anchor] = data, self._nodes - nodes, self._characters - characters
         return data
 
     def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
             raise _error(event, f"*{event.anchor} names no finished anchor; quote it if it is text")
-        data, nodes = self._anchors[event.anchor]
+        data, nodes, characters = self._anchors[event.anchor]
         self._nodes += nodes
-        self._aliased += nodes
-        if self._aliased > MAX_ALIASED_NODES:
+        self._characters += characters
+        self._aliased_nodes += nodes
+        self._aliased_characters += characters
+        if self._aliased_nodes > MAX_ALIASED_NODES:
             raise _error(event, f"its aliases expand past the limit of {MAX_ALIASED_NODES} items")
+        if self._aliased_characters > MAX_ALIASED_CHARACTERS:
+            raise _error(event, "its aliases expand past the limit of 1 MiB of text")
         if depth + _height(data) > MAX_DEPTH:
             raise _error(event, f"its aliases nest deeper than the limit of {MAX_DEPTH}")
         return data
@@ -134,6 +142,7 @@ class _Builder:
                 raise _error(key, "a key should be plain text")
             if key.value in items:
                 raise _error(key, f"{key.value} is given twice; keep one")
+            self._characters += len(key.value)
             items[key.value] = self._child(key, self._next(), (*path, key.value))
         bases = items["<<"] if isinstance(items.get("<<"), list) else [items.get("<<")]
         if all(isinstance(base, dict) for base in bases):

@@ -1,17 +1,19 @@
 """Keeping a profile current. Each look is a probe, which costs little when nothing has changed."""
 
+import contextlib
 import gc
 import math
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 
-from clinfo_plus.errors import Error
-from clinfo_plus.host import config, discovery, dpkg, fingerprint, hardware, libraries, paths
-from clinfo_plus.profile import catalog
-from clinfo_plus.profile.model import Survey
+from clinfo_plus.errors import Error, InputError
+from clinfo_plus.host import discovery, fingerprint, hardware, libraries, locks, paths
+from clinfo_plus.host.config import Config
+from clinfo_plus.profile import catalog, query
+from clinfo_plus.profile.model import Entry, Survey
 from clinfo_plus.profile.store import Store
-from clinfo_plus.service import problems, records
+from clinfo_plus.service import problems, records, reloading, settings, writing
 from clinfo_plus.service.probe import Report, probe
 from clinfo_plus.service.signals import Signals, announce_ready
 from clinfo_plus.service.update import Scope
@@ -22,8 +24,9 @@ POLL_SECONDS = 0.5
 DPKG_PATIENCE = 1800
 LONGEST_BACKOFF = 6 * 3600
 
-# Brings the configured exports up to date, given whether the profile is stale. It gives its errors.
-Exporter = Callable[[Mapping[str, str], Store, Survey, bool], Iterable[str]]
+# Brings the configured exports up to date, or removes them if it is given a reason to doubt the
+# profile. It gives its errors.
+Exporter = Callable[[Store, Config, str | None], Iterable[str]]
 
 
 class _InterruptedError(Exception):
@@ -41,9 +44,10 @@ class Daemon(Watcher):
     ) -> None:
         self._store, self._configuration = store, configuration
         self._signals, self._log, self._export = signals, log, export
-        self._config = config.load(configuration)
+        self._config = reloading.settled(configuration, None, time.sleep)
         self._config_error: str | None = None
         self._export_errors: list[str] = []
+        self._unsaved: dict[str, str] = {}  # why the last probe or check could not be recorded
         self._survey = Survey()
         self._subject: str | None = None
         # Notes of the last probe and of this one. One that repeats is not logged again.
@@ -62,6 +66,9 @@ class Daemon(Watcher):
                 self._look()
             except _InterruptedError:
                 continue
+            except OSError as error:
+                # Files come and go while packages are installed.
+                self.note(f"looking again later: {error}")
             # Or garbage would pile up over hundreds of looks, and look like a leak.
             gc.collect()
             if not (self._signals.reload or self._signals.stop):
@@ -72,7 +79,7 @@ class Daemon(Watcher):
         # The probe may be long in coming, or fail. Meanwhile a monitor must hear of a stale
         # profile.
         self._refresh_exports()
-        self._wait_while(dpkg.is_running, "waiting for dpkg to finish", DPKG_PATIENCE)
+        self._wait_while(locks.dpkg_is_running, "waiting for dpkg to finish", DPKG_PATIENCE)
         self._wait_while(_inhibited, f"pausing while {paths.INHIBIT} exists", math.inf)
         asked, self._signals.reload = self._signals.reload, False
         self._read_configuration(asked=asked)
@@ -80,6 +87,8 @@ class Daemon(Watcher):
         resting = time.monotonic() < self._retry_at and self._outlook() == self._outlook_at_failure
         if asked or not resting:
             self._subject, self._said, self._saying = None, self._saying, set()
+            for lapse in settings.unread_files(self._configuration):
+                self.note(str(lapse))
             self._back_off_if(self._probe())
         if not self._until_health_check():
             self._check_health()
@@ -94,7 +103,8 @@ class Daemon(Watcher):
 
         self._subject = "devices"
         try:
-            report = check(self._store, None, self._config, self)
+            with self._recording("check"):
+                report = check(self._store, None, self._config, self)
             news = {f"{v.entry.id} is {v.state}": v.failed_checks for v in report.verdicts}
         except Error as error:
             news = {"no health check was made": [str(error)]}
@@ -104,51 +114,85 @@ class Daemon(Watcher):
         self._health_news = set(news)
         self._refresh_exports()
 
+    @contextlib.contextmanager
+    def _recording(self, command: str) -> Iterator[None]:
+        """A profile that cannot be written may call a device sound when we know better."""
+        try:
+            yield
+        except InputError as error:
+            self._unsaved[command] = f"the last {command} was not recorded: {error}"
+            raise
+        self._unsaved.pop(command, None)
+
     def _wait_while(self, condition: Callable[[], bool], why: str, patience: float) -> None:
         deadline = time.monotonic() + patience
         if condition():
             self._log(why)
         while condition() and time.monotonic() < deadline:
-            if self._signals.stop:
-                raise _InterruptedError
-            self._signals.sleep(POLL_SECONDS)
-            if time.monotonic() > self._exported_at + self._config.check_interval:
-                self._refresh_exports()
+            self._pause(POLL_SECONDS)
+
+    def _pause(self, seconds: float) -> None:
+        if self._signals.stop:
+            raise _InterruptedError
+        self._signals.sleep(seconds)
+        self._renew_exports()
 
     def _read_configuration(self, *, asked: bool) -> None:
         try:
-            settings = config.load(self._configuration)
+            found = reloading.settled(
+                self._configuration, None if asked else self._config, self._pause
+            )
         except Error as error:
             if asked or str(error) != self._config_error:
                 self._log(f"keeping the last good configuration: {error}")
             self._config_error = str(error)
         else:
-            if asked or self._config_error or settings != self._config:
+            if asked or self._config_error or found != self._config:
                 self._log("reloaded the configuration")
-            self._config, self._config_error = settings, None
+            self._config, self._config_error = found, None
 
     def _probe(self) -> list[str]:
-        """What is left to try again."""
+        """What is left to try again. Every device gets its quick values before any its rates."""
         try:
-            report = probe(self._store, self._config, Scope(self._config.depth), self)
+            setbacks = self._run(Scope("quick"))
+            unfinished = (e for e in self._survey.devices if any(_left_of(e, self._depth(e))))
+            if ids := [entry.id for entry in unfinished if self._depth(entry) == "full"]:
+                setbacks += self._run(Scope("full", when_idle=ids))
         except Error as error:
             return [str(error)]
+        finally:
+            self._refresh_exports()
+        drivers = (f"{d.library} failed {d.reason}" for d in self._survey.drivers if d.retry)
+        devices = (why for e in self._survey.devices for why in _left_of(e, self._depth(e)))
+        return [*setbacks, *drivers, *devices]
+
+    def _run(self, scope: Scope) -> list[str]:
+        with self._recording("probe"):
+            report = probe(self._store, self._config, scope, self)
         self._survey = report.survey
         if report.written:
             self._tell(report)
-        self._refresh_exports()
-        return [*report.setbacks, *_unfinished(report.survey, self._config.depth)]
+            self._refresh_exports()
+        return [*report.setbacks]
+
+    def _depth(self, entry: Entry) -> str:
+        """A device keeps its depth. One that does not work has nothing to complete."""
+        if not query.is_trusted(entry):
+            return "quick"
+        return self._config.depth or ("full" if records.had_full_probe(entry) else "quick")
+
+    def _renew_exports(self) -> None:
+        """During a long wait or probe, so that they do not lapse."""
+        if time.monotonic() > self._exported_at + self._config.check_interval:
+            self._refresh_exports()
 
     def _refresh_exports(self) -> None:
         self._exported_at = time.monotonic()
-        if not self._config.exports:
-            return
-        try:
-            survey = self._store.read()
-        except Error:
-            return
-        stale = bool(fingerprint.staleness(survey))
-        errors = list(self._export(self._config.exports, self._store, survey, stale))
+        if not self._config.health_interval:
+            self._unsaved.pop("check", None)
+        errors = list(
+            self._export(self._store, self._config, next(iter(self._unsaved.values()), None))
+        )
         for message in errors if errors != self._export_errors else ():
             self._log(message)
         self._export_errors = errors
@@ -171,12 +215,16 @@ class Daemon(Watcher):
         """All that could give a probe something new to do."""
         here = fingerprint.machine(discovery.registries(self._config.driver_environment()))
         stamps = [libraries.stamps(driver.files) for driver in self._survey.drivers]
-        return self._config, here, hardware.nodes(), stamps
+        whole = False
+        with contextlib.suppress(Error):
+            whole = bool(self._store.read()) and writing.is_whole(self._store)
+        return self._config, here, hardware.nodes(), stamps, whole
 
     def step(self, subject: str, title: str, progress: float) -> None:
         if subject != self._subject:
             self._log(f"probing {subject}")
         self._subject = subject
+        self._renew_exports()
 
     def note(self, text: str) -> None:
         if text not in self._said:
@@ -188,14 +236,14 @@ class Daemon(Watcher):
             raise _InterruptedError
 
 
-def _unfinished(survey: Survey, depth: str) -> Iterator[str]:
-    """What the next probe of that depth would try again."""
-    yield from (f"{d.library} failed {d.reason}" for d in survey.drivers if d.retry)
-    for entry in survey.devices:
-        for name, each in catalog.PROBES.items():
-            if records.will_retry(each, entry, depth):
-                reason = entry.probe.records[name].reason or f"it was busy while {each.title}"
-                yield f"{entry.id}: {reason}"
+def _left_of(entry: Entry, depth: str) -> Iterator[str]:
+    """What the next probe of that depth would do."""
+    if depth == "full" and entry.depth != "full":
+        yield f"{entry.id} gets its rates when it has no other work"
+    for name, each in catalog.PROBES.items():
+        if records.will_retry(each, entry, depth):
+            reason = entry.probe.records[name].reason or f"it was busy while {each.title}"
+            yield f"{entry.id}: {reason}"
 
 
 def _inhibited() -> bool:

@@ -10,7 +10,8 @@ from clinfo_plus.host.config import Config
 from clinfo_plus.profile import query
 from clinfo_plus.profile.model import WENT_DOWN, Driver, Entry, Survey
 from clinfo_plus.profile.protocol import Request
-from clinfo_plus.service import enumeration, problems, unclaimed
+from clinfo_plus.profile.view import View
+from clinfo_plus.service import enumeration, problems, settings, status, unclaimed
 from clinfo_plus.service.health import verdicts
 from clinfo_plus.service.listing import Listing
 from clinfo_plus.service.supervisor import Supervisor
@@ -37,7 +38,7 @@ class Checkup(NamedTuple):
         return not any(diagnosis.serious for diagnosis in self.diagnoses)
 
 
-def examine(config: Config, profile: Survey, stale: str | None, watcher: Watcher) -> Checkup:
+def examine(config: Config, profile: Survey, watcher: Watcher) -> Checkup:
     environment = config.driver_environment()
     found = discovery.discover(environment)
     now = enumeration.afresh(config, profile, watcher)
@@ -72,10 +73,18 @@ def examine(config: Config, profile: Survey, stale: str | None, watcher: Watcher
         )
     elif not devices and not any(diagnosis.serious for diagnosis in diagnoses):
         diagnoses.append(Diagnosis("No driver offers a device.", f"{problems.INSTALL}."))
-    if stale:
-        problem = f"The profile is stale, so programs get no values from it: {stale}."
-        diagnoses.append(Diagnosis(problem, "Run: clinfo-plus probe", serious=False))
     return Checkup(drivers, diagnoses)
+
+
+def of_profile(found: View | None, config: Config, argument: str | None) -> Iterator[Diagnosis]:
+    """What keeps programs from getting the values or the settings."""
+    lapses = status.lapses(found, config, argument) if found else settings.unread_files(argument)
+    yield from (Diagnosis(f"{problem}.", f"{fix}.") for problem, fix in lapses)
+    if found and found.stale:
+        problem = f"The profile is stale, so programs may get no values from it: {found.stale}."
+        yield Diagnosis(problem, f"{found.advice()}.", serious=False)
+    for note in status.notes(found, config) if found else ():
+        yield Diagnosis(note, "", serious=False)
 
 
 def _driver(

@@ -36,7 +36,7 @@ def afresh(config: Config, profile: Survey, watcher: Watcher) -> Survey:
     environment = config.driver_environment()
     deadly = {d.library: Listing(d) for d in profile.drivers if WENT_DOWN in (d.reason or "")}
     known = [
-        deadly.get(found.library) or recall(found, Survey(), environment, Machine())
+        deadly.get(found.library) or recall(found, Survey(), config, Machine())
         for found in discovery.discover(environment)
     ]
     safe = [each for each in known if each.driver.path and each.driver.library not in deadly]

@@ -1,11 +1,9 @@
 """All of the machine's drivers and devices, asking only the drivers for which something changed."""
 
-import contextlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from clinfo_plus.errors import Error
-from clinfo_plus.host import discovery, fingerprint, locate, paths
+from clinfo_plus.host import discovery, fingerprint
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile.model import Entry, Machine, Survey
 from clinfo_plus.profile.store import Store
@@ -23,20 +21,18 @@ class Inventory(NamedTuple):
 def take(
     store: Store,
     old: Survey,
+    system: Sequence[Entry],
     config: Config,
     must_ask: Callable[[Listing], bool],
     ask: Callable[[Sequence[Listing]], list[Listing]],
 ) -> Inventory:
+    """`system` is the devices of the system's profile, if `store` is a user's."""
     environment = config.driver_environment()
     registries = discovery.registries(environment)
     here, narrowed = fingerprint.machine(registries), visibility.narrowed_by(environment)
     # The system's profile is always made in one environment, so what that hides is meant to go.
-    keeps_hidden = store.path != paths.SYSTEM_PROFILE
-    if narrowed and store.in_our_directory and keeps_hidden:
-        with contextlib.suppress(Error):
-            old = visibility.with_system(old, locate.system().current())
-
-    known = [listing.recall(d, old, environment, here) for d in discovery.discover(environment)]
+    keeps_hidden = store.role != "system"
+    known = [listing.recall(d, old, config, here) for d in discovery.discover(environment)]
     listings = {each.driver.library: _split(each, config) for each in known}
     if due := [each for each in known if each.driver.path and (must_ask(each) or not each.current)]:
         answers = ask(due)
@@ -61,7 +57,7 @@ def take(
 
     hidden = [entry for each in listings.values() for entry in each.hidden if keeps_hidden]
     listed = [entry for each in listings.values() for entry in each.devices]
-    devices = naming.name_all([*hidden, *listed], old, here)
+    devices = naming.name_all([*hidden, *listed], old, here, system)
     hidden_ids = {entry.id for entry in devices[: len(hidden)]}
     if hidden:
         # Indexes are selectors too, so the order must not depend on the view.

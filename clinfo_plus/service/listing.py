@@ -1,9 +1,10 @@
 """Each driver's devices, as far as the last profile can tell them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from clinfo_plus.host import fingerprint, hardware, libraries
+from clinfo_plus.host.config import Config
 from clinfo_plus.host.discovery import Registration
 from clinfo_plus.profile.model import WENT_DOWN, Driver, Entry, Machine, State, Survey
 
@@ -17,20 +18,23 @@ class Listing(NamedTuple):
     hidden: Sequence[Entry] = ()  # earlier entries that this process cannot see
 
 
-def recall(
-    found: Registration, old: Survey, environment: Mapping[str, str], here: Machine
-) -> Listing:
+def recall(found: Registration, old: Survey, config: Config, here: Machine) -> Listing:
     if found.problem:
         return _broken(found, old)
     before = next((d for d in old.drivers if d.library == found.library), None)
-    setup = fingerprint.setup(found.library, environment)
+    environment, setup = config.driver_environment(), fingerprint.setup(found.library, config)
     same_setup = bool(before and before.setup == setup)
     if not (before and before.path == found.path and not libraries.changed(before.files)):
         before = None
     driver = before or Driver(found.library, "ok")
     current = same_setup and driver.view == fingerprint.view(found.library, environment, here)
     return Listing(
-        driver._replace(path=found.path, registered_in=found.registered_in, setup=setup),
+        driver._replace(
+            path=found.path,
+            registered_in=found.registered_in,
+            setup=setup,
+            configured=fingerprint.configured(found.library, config),
+        ),
         [entry for entry in old.devices if entry.driver == found.library],
         same_files=before is not None,
         same_setup=same_setup,

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from clinfo_plus.host import families
-from clinfo_plus.profile import cards, layout
+from clinfo_plus.profile import cards, layers, layout
 from clinfo_plus.profile.model import Entry, Machine, Survey
 
 
@@ -22,8 +22,13 @@ def stem(entry: Entry) -> str:
     )
 
 
-def name_all(devices: Sequence[Entry], old: Survey, here: Machine) -> list[Entry]:
-    """`devices`, each with the id that it had before or else the first free one."""
+def name_all(
+    devices: Sequence[Entry], old: Survey, here: Machine, system: Sequence[Entry] = ()
+) -> list[Entry]:
+    """`devices`, each with the id that it had before or else the first free one.
+
+    In a user's profile, an id means the device that it means in the `system`'s.
+    """
     unmoved = _models(old.machine) == _models(here)
     # From the surest sign of being the same device to the weakest.
     signs: list[Callable[[Entry], object]] = [
@@ -34,20 +39,24 @@ def name_all(devices: Sequence[Entry], old: Survey, here: Machine) -> list[Entry
         lambda e: (unmoved or _anonymous(e)) and stem(e),
         lambda e: unmoved and _anonymous(e) and (e.type, e.position),
     ]
-    ids: dict[int, str] = {}
+    ids = {index: twin.id for index, twin in layers.pairs(system, devices).items()}
+    reserved = {entry.id for entry in system}
     for sign, owner in itertools.product(signs, (str, families.name_of)):
         free: dict[object, list[str]] = {}
+        taken = {*reserved, *ids.values()}
         for before in old.devices:
-            if before.id not in ids.values() and sign(before):
+            if before.id not in taken and sign(before):
                 free.setdefault((owner(before.driver), sign(before)), []).append(before.id)
         for index, entry in enumerate(devices):
             if index not in ids and (same := free.get((owner(entry.driver), sign(entry)))):
                 ids[index] = same.pop(0)
+    taken = {*reserved, *ids.values()}
     for index, entry in sorted(enumerate(devices), key=lambda item: item[1].pci_address or ""):
         if index not in ids:
             numbered = (f"{stem(entry)}-{number}" for number in itertools.count(2))
             choices = itertools.chain([stem(entry)], numbered)
-            ids[index] = next(choice for choice in choices if choice not in ids.values())
+            ids[index] = next(choice for choice in choices if choice not in taken)
+            taken.add(ids[index])
     return [entry._replace(id=ids[index]) for index, entry in enumerate(devices)]
 
 

@@ -5,16 +5,16 @@ probe with nothing to do nearly as quick as a read.
 """
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from clinfo_plus.errors import NoProfileError
-from clinfo_plus.host import fingerprint
+from clinfo_plus.errors import Error, NoProfileError
+from clinfo_plus.host import fingerprint, locate
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import catalog, document, files, query
 from clinfo_plus.profile.model import BASELINE, Entry, Health, Survey, now
 from clinfo_plus.profile.store import DamagedProfileError, Store
-from clinfo_plus.service import inventory, listing, problems, records, visibility, writing
+from clinfo_plus.service import inventory, listing, records, settings, visibility, writing
 from clinfo_plus.service.health import baseline, verdicts
 from clinfo_plus.service.journal import Journal
 from clinfo_plus.service.listing import Listing, bare
@@ -33,6 +33,8 @@ class Report(NamedTuple):
 
 
 def probe(store: Store, config: Config, scope: Scope, watcher: Watcher) -> Report:
+    if store.role == "user":
+        writing.wait_for_system(config, watcher)
     with (
         writing.lock(store, config, watcher),
         contextlib.closing(_Run(store, config, scope, watcher)) as run,
@@ -45,6 +47,8 @@ class _Run:
         self._store, self._config, self._scope, self._watcher = store, config, scope, watcher
         self._old = self._saved = self._read_old()
         self._earlier = {entry.id: entry for entry in self._old.devices}
+        shared = locate.system_layer() if store.role == "user" else None
+        self._system = {entry.id: entry for entry in shared.survey.devices} if shared else {}
         self._samples: dict[str, dict[str, Any]] = {}
         self._setbacks: list[str] = []
         self._renewed: dict[str, Health] = {}
@@ -61,20 +65,30 @@ class _Run:
         except NoProfileError:
             return Survey()
         except DamagedProfileError:
-            moved = files.set_aside(self._store.path, "damaged")
+            moved = self._store.path.rename(files.free_name(self._store.path, "damaged"))
             self._watcher.note(f"the profile was damaged; it is now {moved}")
             return Survey()
 
     def perform(self) -> Report:
         self._inventory = inventory.take(
-            self._store, self._old, self._config, self._must_ask, self._ask
+            self._store,
+            self._old,
+            [*self._system.values()],
+            self._config,
+            self._must_ask,
+            self._ask,
         )
         listed, listings = self._inventory.devices, self._inventory.listings
+        # Selectors mean what they mean to readers, however few devices this process sees.
+        known = [*(self._system | {entry.id: entry for entry in listed}).values()]
         # A mistyped name changes nothing. Under a failed driver, it may be no mistake.
         if listed and all(found.driver.status != "failed" for found in listings.values()):
-            query.select(listed, self._scope.device)
-        for remark in problems.unmatched(listed, self._config):
+            query.select(known, self._scope.device)
+        for remark in settings.unmatched(known, self._config):
             self._watcher.note(remark)
+        self._applied = settings.Applied(known, self._config)
+        self._chosen = self._choose(known)
+        self._once_full = self._had_full_probes(listed)
 
         plans = [self._plan(entry) for entry in listed]
         devices = [entry for entry, _ in plans]
@@ -105,16 +119,21 @@ class _Run:
             self._spare = child.Child(self._config.driver_environment())
         return enumeration.ask_all(due, self._config, self._store, self._scope.force, self._watcher)
 
-    def _matches(self, selector: str, entry: Entry) -> bool:
-        return any(
-            match.id == entry.id for match in query.matching(self._inventory.devices, selector)
-        )
+    def _choose(self, known: Sequence[Entry]) -> Collection[str]:
+        if self._scope.when_idle is not None:
+            return self._scope.when_idle
+        selector = self._scope.device
+        return {e.id for e in (known if selector is None else query.matching(known, selector))}
 
-    def _overrides(self, entry: Entry) -> dict[str, Any]:
-        chosen = (
-            v for selector, v in self._config.overrides.items() if self._matches(selector, entry)
-        )
-        return {key: value for values in chosen for key, value in values.items()}
+    def _had_full_probes(self, listed: Sequence[Entry]) -> set[str]:
+        """Their ids. A device is absent for a while if one driver goes before the next comes."""
+        earlier = dict(self._earlier)
+        for path in reversed(self._store.history()):
+            if all(entry.id in earlier for entry in listed):
+                break
+            with contextlib.suppress(Error):
+                earlier = {entry.id: entry for entry in Store(path).read().devices} | earlier
+        return {id for id, entry in earlier.items() if records.had_full_probe(entry)}
 
     def _journal(self, entry: Entry, *, forgive: bool) -> Journal:
         return Journal(self._store, entry.id, entry.probe.fingerprint or "", forgive=forgive)
@@ -122,7 +141,7 @@ class _Run:
     def _plan(self, listed: Entry) -> tuple[Entry, Entry | None]:
         """The entry as it is without a launch, and the entry to start from if there is work."""
         found = self._inventory.listings[listed.driver]
-        if selector := next((s for s in self._config.skip if self._matches(s, listed)), None):
+        if selector := self._applied.skipped.get(listed.id):
             return bare(listed, reason=f"the configuration skips {selector!r}"), None
         out_of_reach = listed.id in self._inventory.hidden or found.driver.status == "failed"
         if out_of_reach and not listed.probe.fingerprint:
@@ -132,20 +151,23 @@ class _Run:
 
         old = listed if out_of_reach else self._earlier.get(listed.id)
         start = self._starting_point(listed, old, found, out_of_reach)
-        wanted = not out_of_reach and (
-            self._scope.device is None or self._matches(self._scope.device, listed)
-        )
+        wanted = not out_of_reach and listed.id in self._chosen
         if not (wanted and self._scope.force and not self._scope.only):
             same_driver = old and old.driver_version == listed.driver_version
             inherited = records.unversioned(old) if old and same_driver else {}
+            if (twin := self._system.get(listed.id)) and not twin.probe.stale:
+                inherited |= twin.probe.records
             start = records.with_bars(start, self._journal(start, forgive=False), inherited)
-        update = Update(start, self._scope._replace(force=False), self._overrides(listed))
+        update = Update(
+            start, self._scope._replace(force=False), self._applied.overrides[listed.id]
+        )
         entry = update.run()
         if not entry and old and old.probe.fingerprint:
             entry = old._replace(position=listed.position, driver=listed.driver).with_state(
                 stale=True
             )
-        entry = entry or bare(listed, reason="it has not been probed yet").with_state(stale=wanted)
+        not_yet = "it has not been probed yet"
+        entry = entry or bare(listed, reason=not_yet).with_state(stale=wanted, retry=not_yet)
         entry = entry.with_state(selection=listed.probe.selection)
         return entry, start if wanted and (update.has_work or self._scope.force) else None
 
@@ -170,9 +192,8 @@ class _Run:
         found, spare, self._spare = self._inventory.listings[start.driver], self._spare, None
         journal = self._journal(start, forgive=self._scope.force)
         with Supervisor(found.driver, self._config, self._watcher, journal, spare) as supervisor:
-            update = Update(
-                start, self._scope, self._overrides(start), journal, supervisor.ask, self._watcher
-            )
+            wanted = self._applied.overrides[start.id]
+            update = Update(start, self._scope, wanted, journal, supervisor.ask, self._watcher)
             entry = update.run()
             if entry and update.samples and entry.status == "valid":
                 self._renew_health(entry, supervisor, journal, update)
@@ -210,15 +231,22 @@ class _Run:
             health = Health().with_rates(health.rates(BASELINE), BASELINE)
         self._renewed[entry.id] = health
 
+    def _remembering(self, entry: Entry) -> Entry:
+        """The entry with what outlasts its fingerprint, and with the user's part in it."""
+        entry = verdicts.with_health(entry, self._health(entry))
+        old = self._earlier.get(entry.id)
+        worked = bool(old and (old.status == "valid" or old.probe.once_valid))
+        return entry.with_state(
+            once_valid=worked and entry.status != "valid",
+            once_full=entry.id in self._once_full and entry.depth != "full",
+            own_settings=self._applied.own_settings(entry) if self._store.role == "user" else [],
+        )
+
     def _save(self, devices: Sequence[Entry]) -> None:
-        devices = [verdicts.with_health(entry, self._health(entry)) for entry in devices]
-        worked = {e.id for e in self._old.devices if e.status == "valid" or e.probe.once_valid}
-        devices = [e.with_state(once_valid=e.id in worked and e.status != "valid") for e in devices]
+        devices = [*map(self._remembering, devices)]
         machine, configured = self._inventory.machine, self._config.default_device
         # Other shells read a user's profile too, and must not take the CPU for a hidden GPU.
-        in_doubt = (
-            self._store.in_our_directory and machine.narrowed_by and visibility.has_gpu(machine)
-        )
+        in_doubt = self._store.role and machine.narrowed_by and visibility.has_gpu(machine)
         survey = Survey(
             probed_at=now(),
             default_device=None
@@ -227,9 +255,13 @@ class _Run:
             machine=machine,
             drivers=tuple(found.driver for found in self._inventory.listings.values()),
             devices=tuple(devices),
+            default_setting=configured,
+            default_is_own=self._store.role == "user" and "default_device" in self._config.own,
         )
-        if (self._written or self._store.is_whole()) and _same(survey, self._saved):
+        if (self._written or writing.is_whole(self._store)) and _same(survey, self._saved):
             return
+        if not self._written:
+            writing.keep_foreign(self._store, self._old.machine, machine, self._watcher)
         stored = self._store.read_samples()
         samples = {
             entry.id: {

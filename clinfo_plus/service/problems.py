@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from clinfo_plus.host.config import Config
-from clinfo_plus.profile import cards, query
+from clinfo_plus.profile import cards
 from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.service import settings
 from clinfo_plus.service.health import verdicts
 
 INSTALL = (
@@ -40,7 +40,7 @@ def of_devices(devices: Sequence[Entry]) -> Iterator[str]:
 
 def shortfalls(devices: Sequence[Entry], expect: Mapping[str, int]) -> Iterator[str]:
     for selector, wanted in expect.items():
-        matches = cards.cards(query.matching(devices, selector))
+        matches = cards.cards(settings.meant(devices, selector))
         valid = sum(any(entry.status == "valid" for entry in card) for card in matches)
         if valid < wanted:
             yield f"{valid} of the {wanted} expected {selector!r} devices are valid"
@@ -52,19 +52,6 @@ def all_of(survey: Survey, expect: Mapping[str, int]) -> list[str]:
     if found or any(entry.status == "valid" for entry in survey.devices):
         return found
     return ["every device is skipped"]
-
-
-def unmatched(devices: Sequence[Entry], config: Config) -> Iterator[str]:
-    """Settings that name no device. That is no fault: one file may serve many kinds of machine."""
-    default = [] if config.default_device is None else [config.default_device]
-    settings = {"skip": config.skip, "default_device": default, "overrides": config.overrides}
-    for setting, selectors in settings.items():
-        for selector in selectors:
-            if devices and not query.matching(devices, selector):
-                hint = query.nearest(devices, selector)
-                if setting == "skip" and "," in selector:
-                    hint = f"For a list, write skip: [{selector}]"
-                yield f"{setting}: {selector!r} matches no device here. {hint}"
 
 
 def census(devices: Sequence[Entry]) -> str:

@@ -60,6 +60,10 @@ def will_retry(probe: Probe, entry: Entry, depth: str) -> bool:
     return probe.depth == "quick" and not (record.outcome == "busy" and entry.type == "cpu")
 
 
+def had_full_probe(entry: Entry) -> bool:
+    return entry.depth == "full" or entry.probe.once_full
+
+
 def with_record(entry: Entry, probe: Probe, record: Record, findings: Findings = EMPTY) -> Entry:
     """With no findings, the probe's values are unknown for the record's reason."""
     lost = dict.fromkeys(probe.keys, Finding.unknown(record.reason or "the probe gave no value"))

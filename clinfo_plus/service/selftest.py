@@ -101,7 +101,7 @@ def not_opened(fault: Fault, entry: Entry, driver: Driver, config: Config) -> Ch
     environment = config.driver_environment()
     same_view = entry.probe.selection == fingerprint.selection(driver.library, environment)
     if fault.kind == "missing":
-        if same_view and driver.setup == fingerprint.setup(driver.library, environment):
+        if same_view and driver.setup == fingerprint.setup(driver.library, config):
             return Check("device", "failed", fault.reason)
         hint = "the variables that the driver reads are not those that it was probed with"
         return Check("device", "inconclusive", f"{fault.reason}; {hint}")

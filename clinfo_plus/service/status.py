@@ -1,12 +1,18 @@
 """Is the profile there, current and valid?"""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from clinfo_plus.errors import Error, StaleProfileError
 from clinfo_plus.host import config
-from clinfo_plus.host.locate import Located, locate
-from clinfo_plus.service import problems
+from clinfo_plus.host.config import Config
+from clinfo_plus.host.locate import is_being_written, locate
+from clinfo_plus.profile import query
+from clinfo_plus.profile.store import COPY, FLAT, Store
+from clinfo_plus.profile.view import View
+from clinfo_plus.service import problems, settings, writing
+from clinfo_plus.service.settings import Lapse
 
 _STATES = {0: "ok", 1: "failed", 2: "error", 3: "missing", 4: "stale"}
 
@@ -14,7 +20,7 @@ _STATES = {0: "ok", 1: "failed", 2: "error", 3: "missing", 4: "stale"}
 class Status(NamedTuple):
     exit_code: int
     problems: Sequence[str]
-    found: Located | None = None
+    found: View | None = None
     notes: Sequence[str] = ()
 
     @property
@@ -34,18 +40,61 @@ class Status(NamedTuple):
 
 def status(profile: str | None, configuration: str | None) -> Status:
     try:
-        settings = config.load(configuration)
+        wanted = config.load(configuration)
         found = locate(profile, judge_named=True)
     except Error as error:
         return Status(error.exit_code, [str(error)])
     survey = found.survey
-    stale = [found.stale] if found.stale else []
-    stale += [f"{e.id} has changed since it was probed" for e in survey.devices if e.probe.stale]
-    wrong = problems.all_of(survey, settings.expect)
-    notes = list(problems.unmatched(survey.devices, settings))
-    if not (stale or found.store.flat_matches()):
-        notes.append("C programs cannot read this profile until you run `clinfo-plus probe`")
-    if stale:
-        stale = [f"{reason}; run `clinfo-plus probe`" for reason in stale]
-        return Status(StaleProfileError.exit_code, stale + wrong, found, notes)
-    return Status(1 if wrong else 0, wrong, found, notes)
+    wrong = [
+        *problems.all_of(survey, wanted.expect),
+        *map(str, lapses(found, wanted, configuration)),
+    ]
+    remarks = [*notes(found, wanted)]
+    if not found.stale:
+        return Status(1 if wrong else 0, wrong, found, remarks)
+    changed = (found.why_stale(entry) for entry in survey.devices if entry.probe.stale)
+    stale = [f"{why}. {found.advice()}" for why in dict.fromkeys([found.stale, *changed])]
+    return Status(StaleProfileError.exit_code, stale + wrong, found, remarks)
+
+
+def lapses(found: View, wanted: Config, configuration: str | None) -> Iterator[Lapse]:
+    """Where some readers do not get what the configuration or the profile says."""
+    yield from settings.unread_files(configuration)
+    if not found.staleness.foreign:
+        yield from settings.not_in_effect(found, wanted)
+    for store in (layer.store for layer in found.layers):
+        if store.copy_differs() and not is_being_written(store):
+            yield Lapse(f"{store.beside(COPY)} differs from the profile", _rewriting(store))
+
+
+def notes(found: View, wanted: Config) -> Iterator[str]:
+    """What is worth knowing, and gives no reader a wrong answer."""
+    yield from settings.unmatched(found.survey.devices, wanted)
+    if found.unused:
+        yield f"{found.unused.path} is not used, as it is old or edited. {_rewriting(found.unused)}"
+    for store in (layer.store for layer in found.layers if not found.stale):
+        if not store.flat_matches():
+            fix = _rewriting(store)
+            if not store.may_replace(FLAT):
+                fix = f"Another program's file has the name {store.beside(FLAT)}"
+            yield f"C programs cannot read {store.path}. {fix}"
+        elif len(found.layers) > 1 and writing.lags_behind_system(store):
+            yield (
+                "the system's profile has changed, so programs that have the C header of release "
+                f"1.1.0 get nothing from yours. {_rewriting(store)}"
+            )
+    for name, place in wanted.exports.items():
+        folders = (layer.store.path.parent for layer in found.layers)
+        if not any(os.path.exists(folder / os.path.expanduser(place)) for folder in folders):
+            yield f"there is no {name} export at {place}. The daemon's log says why, if it runs"
+    for entry in filter(query.is_trusted, found.survey.devices):
+        if any(record.outcome == "busy" for record in entry.probe.records.values()):
+            yield f"{entry.id} had other work while it was probed, so some values are unknown"
+        elif entry.depth != "full" and (wanted.depth == "full" or entry.probe.once_full):
+            yield f"{entry.id} lacks its rates until it has had a full probe"
+
+
+def _rewriting(store: Store) -> str:
+    if store.role == "system":
+        return "Wait for the daemon to write it again, or run `sudo clinfo-plus probe --quick`"
+    return "Run `clinfo-plus probe --quick`"

@@ -4,10 +4,10 @@ docs/architecture.md has the table from each kind of failure to its outcome.
 """
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from clinfo_plus.profile import catalog
+from clinfo_plus.profile import catalog, timings
 from clinfo_plus.profile.declaration import Probe
 from clinfo_plus.profile.model import EMPTY, Entry, Finding, Findings, Record, SelftestSummary, now
 from clinfo_plus.profile.protocol import Fault, Request, Result
@@ -28,6 +28,8 @@ class Scope(NamedTuple):
     force: bool = False
     device: str | None = None
     only: Sequence[Probe] = ()
+    # If given, only these devices are probed, and each only while it has no other work.
+    when_idle: Collection[str] | None = None
 
 
 class Update:
@@ -52,6 +54,7 @@ class Update:
         self._selected = catalog.needed_by(scope.only or everything)
         self._prepared: set[str] = set()
         self._tested = self.has_work = False
+        self._is_idle: bool | None = None  # None until the device is asked
         self.samples: dict[str, Any] = {}
         self.setbacks: dict[str, str] = {}  # by probe, a transient fault that cost no value
 
@@ -60,7 +63,7 @@ class Update:
         for probe in catalog.PROBES.values():
             if not records.holds(probe, self._entry, self._wanted):
                 self._entry = records.without_record(self._entry, probe)
-            if self._is_due(probe):
+            if self._is_due(probe) and self._may_launch():
                 self._prepare(probe)
                 self._measure(probe)
             record = self._entry.probe.records.get(probe.name)
@@ -81,6 +84,15 @@ class Update:
         new = probe.name not in self._entry.probe.records
         due = new or records.will_retry(probe, self._entry, depth) or self._is_forced(probe)
         return due and probe.name in self._selected
+
+    def _may_launch(self) -> bool:
+        if self._scope.when_idle is None or not self._ask:
+            return True
+        if self._is_idle is None:
+            barred = self._journal and "idle" in self._journal.steps
+            answer = None if barred else self._ask(Request("idle", "", self._entry), "watching it")
+            self._is_idle = bool(answer and not (answer.result.fault or answer.result.disturbed))
+        return self._is_idle
 
     def _prepare(self, probe: Probe) -> None:
         """Once for each depth, have the coming probes' programs built side by side.
@@ -126,6 +138,8 @@ class Update:
         before = self._entry.probe.records.get(probe.name)
         outcome = _outcome(probe, result, before)
         reason = result.fault.reason if result.fault else None
+        if outcome in ("postponed", "busy"):
+            self._is_idle = None
         if not answer.opened or (probe.essential and outcome not in records.SUCCEEDED):
             self._ask = None
         if outcome in ("postponed", "busy") and before and before.outcome == "done":
@@ -146,6 +160,8 @@ class Update:
             avoid={**inherited, **answer.avoid},
         )
         findings = _well_typed(probe, result.findings)
+        if outcome == "busy":
+            findings = {key: timings.disturbed(finding) for key, finding in findings.items()}
         self._entry = records.with_record(self._entry, probe, record, findings)
         self._tested |= bool(record.checks) or outcome == "wrong"
         self.samples[probe.name] = result.samples
@@ -155,12 +171,9 @@ class Update:
         checks = sum(record.checks for record in entry.probe.records.values())
         at = now() if self._tested or not before else before.at
         tested = entry.status in ("valid", "invalid")
-        depth = entry.depth
-        if self.has_work and self._ask and not self._scope.only and depth != "full":
-            depth = self._scope.depth
         return entry._replace(
             selftest=SelftestSummary(entry.status == "valid", checks, at) if tested else None,
-            depth=depth or _depth_reached(entry),
+            depth=_depth_reached(entry),
         ).with_state(stale=False)
 
 

@@ -65,19 +65,3 @@ def _is_same(one: Entry, other: Entry) -> bool:
     if one.uuid or one.pci_address:
         return (one.uuid, one.pci_address) == (other.uuid, other.pci_address)
     return (one.type, one.position) == (other.type, other.position)
-
-
-def with_system(own: Survey, system: Survey) -> Survey:
-    """A user's earlier profile, completed with what only the system's knows."""
-    drivers = {driver.library for driver in own.drivers}
-
-    def is_new(entry: Entry) -> bool:
-        siblings = (e for e in own.devices if e.driver == entry.driver)
-        return not any(_is_same(entry, e) for e in siblings) and all(
-            e.id != entry.id for e in own.devices
-        )
-
-    return own._replace(
-        drivers=(*own.drivers, *(d for d in system.drivers if d.library not in drivers)),
-        devices=(*own.devices, *filter(is_new, system.devices)),
-    )

@@ -17,8 +17,8 @@ from tests.support.machine import wait_until
 START = """
 import pathlib, sys
 from clinfo_plus.cli.main import main
-from clinfo_plus.host import dpkg, paths
-paths.INHIBIT, dpkg.LOCKS = pathlib.Path("inhibit"), ["dpkg.lock"]
+from clinfo_plus.host import locks, paths
+paths.INHIBIT, locks.DPKG = pathlib.Path("inhibit"), ["dpkg.lock"]
 sys.exit(main())
 """
 

@@ -59,3 +59,46 @@ tests:
         exp_alerts:
           - exp_labels: {instance: node, severity: warning}
             exp_annotations: {summary: node has fewer devices than a day ago}
+  # A node's only device goes.
+  - interval: 1m
+    input_series:
+      - {series: 'clinfo_plus_profile_stale{instance="node"}', values: 0x40}
+      - {series: 'clinfo_plus_expect_failed{instance="node"}', values: 0x40}
+      - {series: 'clinfo_plus_valid_devices{instance="node"}', values: 1x10 0x30}
+      - {series: 'clinfo_plus_device_valid{instance="node", device="only"}', values: 1x10 stale}
+    alert_rule_test:
+      - {alertname: OpenCLDeviceGone, eval_time: 10m, exp_alerts: []}
+      - {alertname: OpenCLTooFewDevices, eval_time: 10m, exp_alerts: []}
+      - alertname: OpenCLDeviceGone
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: node, severity: warning}
+            exp_annotations: {summary: node has fewer devices than a day ago}
+      - alertname: OpenCLTooFewDevices
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: node, severity: critical}
+            exp_annotations: {summary: "node has no valid device, or fewer than expected"}
+  # One node's export is removed, one's is left behind, and one node is switched off.
+  - interval: 1m
+    input_series:
+      - {series: 'up{instance="removed", job="node"}', values: 1x40}
+      - {series: 'clinfo_plus_profile_stale{instance="removed", job="node"}', values: 0x10 stale}
+      - {series: 'up{instance="left", job="node"}', values: 1x40}
+      - {series: 'clinfo_plus_profile_stale{instance="left", job="node"}', values: 0x40}
+      - {series: 'clinfo_plus_export_expiry_timestamp_seconds{instance="left"}', values: 600x40}
+      - {series: 'up{instance="off", job="node"}', values: 1x10 0x30}
+      - {series: 'clinfo_plus_profile_stale{instance="off", job="node"}', values: 0x10 stale}
+    alert_rule_test:
+      - {alertname: OpenCLExportGone, eval_time: 10m, exp_alerts: []}
+      - {alertname: OpenCLExportExpired, eval_time: 10m, exp_alerts: []}
+      - alertname: OpenCLExportGone
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: removed, job: node, severity: warning}
+            exp_annotations: {summary: removed no longer exports the state of its devices}
+      - alertname: OpenCLExportExpired
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: left, severity: warning}
+            exp_annotations: {summary: The export of left is no longer being refreshed}

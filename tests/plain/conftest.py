@@ -1,18 +1,23 @@
 import shutil
+import time
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 import yaml
 
+from clinfo_plus.cli import exporting
 from clinfo_plus.cli.main import main
-from clinfo_plus.host import fingerprint, hardware, paths
+from clinfo_plus.host import discovery, fingerprint, hardware, locks, paths
 from clinfo_plus.host.families import HIDING
+from clinfo_plus.host.locate import store_at
 from clinfo_plus.profile.store import Store
-from clinfo_plus.service import child
+from clinfo_plus.service import child, reloading
+from clinfo_plus.service.daemon import Daemon
 from tests.support import fake_child
 from tests.support.machine import ProfileFile
 from tests.support.runtimes import DATA
+from tests.support.stubs import StubProfiles
 
 RECORDED = DATA / "profile-1.yaml"
 
@@ -33,6 +38,7 @@ def private_machine(tmp_path, monkeypatch):
     monkeypatch.setattr(paths, "SYSTEM_CONFIG", tmp_path / "etc/config.yaml")
     monkeypatch.setattr(paths, "SYSTEM_PROFILE", tmp_path / "var/profile.yaml")
     monkeypatch.setattr(paths, "INHIBIT", tmp_path / "inhibit")
+    monkeypatch.setattr(locks, "DPKG", ())
     monkeypatch.setattr(hardware, "SYS", str(tmp_path / "sys"))
     monkeypatch.setattr(hardware, "DEV", str(tmp_path / "dev"))
     monkeypatch.setattr(hardware, "MACHINE_ID", str(DATA / "machine-id"))
@@ -122,9 +128,20 @@ class Host(ProfileFile):
         self.run("probe", *arguments, expect=expect)
         return self.device
 
-    def configure(self, text):
+    def get(self, key, *arguments):
+        return self.run("get", key, *arguments).out.removesuffix("\n")
+
+    def configure(self, text, *, own=False):
+        path = paths.user_config() if own else paths.SYSTEM_CONFIG
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+    def as_admin(self, command, *arguments, expect=0):
+        """On the system's profile, with only the system's configuration."""
         paths.SYSTEM_CONFIG.parent.mkdir(exist_ok=True)
-        paths.SYSTEM_CONFIG.write_text(text)
+        paths.SYSTEM_CONFIG.touch()
+        files = "--profile", paths.SYSTEM_PROFILE, "--config", paths.SYSTEM_CONFIG
+        return self.run(command, *arguments, *files, expect=expect)
 
     @property
     def device(self):
@@ -151,3 +168,51 @@ def probed(host):
     host.probe()
     host.drivers.asked.clear()
     return host
+
+
+@pytest.fixture
+def user(host, plug, monkeypatch):
+    """Two GPUs and a CPU, in the usual registry, and no profile named."""
+    monkeypatch.setattr(discovery, "VENDORS", str(host.drivers.vendors))
+    monkeypatch.setattr(discovery, "OTHER_VENDORS", ())
+    for name in ("OCL_ICD_VENDORS", "CLINFO_PLUS_PROFILE"):
+        monkeypatch.delenv(name)
+    host.path = paths.user_profile()
+    host.drivers.install(fake_child.NVIDIA, fake_child.gpu(0), fake_child.gpu(1))
+    host.drivers.install(fake_child.POCL, fake_child.CPU)
+    for number in (1, 2):
+        plug(f"0000:0{number}:00.0", driver="nvidia")
+    return host
+
+
+class SteppedDaemon:
+    """The real daemon in this process. It stops when it would rest, and can be started again."""
+
+    stop = reload = False
+
+    def __init__(self, path):
+        self._said = []
+        self._daemon = Daemon(store_at(path), None, self, self._said.append, exporting.refresh)
+
+    def sleep(self, seconds):
+        self.stop = seconds > 0.5
+        time.sleep(0 if self.stop else seconds)
+
+    def look(self, *, asked=True):
+        """What it logs. Being asked, as by SIGHUP, ends any back-off."""
+        self.stop, self.reload = False, asked
+        self._said.clear()
+        self._daemon.serve()
+        return "\n".join(self._said)
+
+
+@pytest.fixture
+def start_daemon(host, monkeypatch):
+    monkeypatch.setattr(reloading, "SETTLE_SECONDS", 0)
+    return lambda: SteppedDaemon(host.path)
+
+
+@pytest.fixture
+def stub_profiles(tmp_path, monkeypatch):
+    monkeypatch.setattr(hardware, "MACHINE_ID", "/etc/machine-id")  # as C reads it, whatever it is
+    return StubProfiles(tmp_path)

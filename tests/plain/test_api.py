@@ -101,3 +101,37 @@ def test_a_cpus_range_is_padded_by_a_quarter_at_most(edit_gpu, limit):
         assert math.prod(items) <= math.prod(padded) <= 1.25 * math.prod(items)
         assert math.prod(group) <= limit
         assert len(group) > 1 or group[0].bit_count() == 1
+
+
+@pytest.mark.parametrize("index", [-2, -1, 2, 200])
+def test_a_number_is_an_index_and_nothing_else(edit_gpu, index):
+    edit_gpu(lambda gpu: gpu.update(id="h200-1-2"))
+    profile = clinfo_plus.load()
+    assert profile.device(np.int64(1)).id == "h200-1-2"
+    with pytest.raises(clinfo_plus.NotFoundError):
+        profile.device(index)
+
+
+@pytest.mark.parametrize(
+    "which", [True, 1.0, b"gpu", ["gpu"], type("Handle", (), {"int_ptr": 1})()]
+)
+def test_anything_that_names_no_device_is_a_type_error(recorded, which):
+    with pytest.raises(TypeError, match="a device is named by"):
+        clinfo_plus.load().device(which)
+
+
+def test_values_cannot_be_changed(probed):
+    profile = clinfo_plus.load()
+    device = profile.device()
+
+    def everything():
+        shape, costs = device.launch.best_shape, device.evidence("launch.best_shape")["cost"]
+        return [shape, device.memory.caches[0], device.get("simd.group_sizes"), costs]
+
+    before = pickle.dumps(everything())
+    for value in everything():
+        value.clear()
+    assert pickle.dumps(everything()) == before
+    for change in (lambda: setattr(device.simd, "group_size", 1), lambda: delattr(device, "id")):
+        with pytest.raises(AttributeError, match="read-only"):
+            change()

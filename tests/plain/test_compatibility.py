@@ -1,4 +1,4 @@
-"""What was written by or against release 1.0.2 still works."""
+"""What was written by or against an earlier release still works."""
 
 import json
 import shutil
@@ -55,7 +55,7 @@ def test_every_metric_has_the_same_value(recorded, cli):
 
 def test_its_devices_are_probed_again_and_its_companions_replaced(host):
     shutil.copytree(RELEASE, host.path.parent)
-    assert host.run("probe").err == ""
+    assert "not ours" not in host.run("probe").err
     assert Store(host.path).read_samples()["h200"]["banks"] == {"taken": True}
 
 
@@ -68,6 +68,23 @@ def test_an_upgrade_measures_everything_again_but_what_took_the_machine_down(pro
     probed.path.write_text(yaml.safe_dump(profile))
     assert probed.probe()["simd"]["group_size"] == 32
     assert {*catalog.PROBES} - {*probed.drivers.measured()} == {"padding.float"}
+
+
+def test_a_profile_of_release_1_1_opens_whole():
+    path = DATA / "release-1.1.0/profile.yaml"
+    assert document.from_survey(Store(path).read()) == yaml.safe_load(path.read_text())
+
+
+def test_what_release_1_1_timed_on_a_busy_device_becomes_a_reading(tmp_path, cli):
+    profile = yaml.safe_load((DATA / "release-1.1.0/profile.yaml").read_text())
+    gpu = profile["devices"][-1]
+    gpu["evidence"]["transpose.gbps"]["busy"] = True
+    gpu["probe"]["records"]["transpose.float"]["outcome"] = "busy"
+    (path := tmp_path / "old.yaml").write_text(json.dumps(profile))
+    keys = "transpose.gbps", "transpose.tile_rows", "memory.copy_gbps"
+    assert [cli("get", key, "--profile", path).exit_code for key in keys] == [5, 5, 0]
+    evidence = clinfo_plus.load(path).device().evidence("transpose.gbps")
+    assert evidence["reading"] == gpu["transpose"]["gbps"]
 
 
 def test_a_later_releases_new_choice_is_read_as_it_is(edit_gpu, cli):

@@ -48,7 +48,7 @@ def read(tmp_path):
     ],
 )
 def test_it_reads_as_meant(read, typed, settings):
-    assert read(typed) == config.Config(**settings)
+    assert read(typed) == config.Config(**settings, own=settings)
 
 
 @pytest.mark.parametrize(
@@ -93,5 +93,7 @@ def test_files_are_layered_and_a_named_one_replaces_them(read):
     }.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
-    assert config.load(None) == config.Config(3, "full", 1, {"A": "a", "B": "b"})
+    assert config.load(None) == config.Config(
+        3, "full", 1, {"A": "a", "B": "b"}, own={"environment": {"B": "b"}}
+    )
     assert read("") == config.Config()

@@ -1,17 +1,17 @@
 """Each export is read back by the program that it is for."""
 
-import json
+import contextlib
 import os
 import socket
 import subprocess
 import urllib.request
 
+import jinja2.nativetypes
 import pytest
 import yaml
 
-from clinfo_plus.formats import exports
 from clinfo_plus.host import fingerprint, paths
-from clinfo_plus.profile import layout
+from clinfo_plus.host.paths import SYSTEM_PROFILE
 from clinfo_plus.profile.store import Store
 from tests.support.machine import wait_until
 from tests.support.names import AWKWARD
@@ -142,26 +142,29 @@ def test_a_stale_profile_is_refused_except_to_a_monitor(cli, adopt):
     assert "simd" not in metrics
 
 
-def test_kept_exports_follow_the_profile_and_never_replace_it(recorded, edit_gpu):
-    store, header = Store(recorded), recorded.with_name("gpu.h")
-    wanted = {"header": "gpu.h", "json": "facts.json"}
-    assert list(exports.keep(wanted, store, store.read(), False)) == []
-    assert "GROUP_SIZE 32" in header.read_text()
-
-    edit_gpu(lambda gpu: gpu.update(status="invalid"))
-    wanted |= {"sh": recorded.name, "prometheus": "no/x"}
-    assert len(list(exports.keep(wanted, store, store.read(), False))) == 3
-    assert not header.exists()
-    facts = json.loads(recorded.with_name("facts.json").read_text())
-    assert facts["devices"][1]["status"] == store.read().devices[1].status == "invalid"
+def example(page, start):
+    """The lines of the manual's example that begins so."""
+    text = (ROOT / page).read_text()
+    return start + text.partition(f"\n{start}")[2].partition("```")[0]
 
 
-@pytest.mark.parametrize("form", layout.EXPORT_FORMATS)
-def test_a_kept_export_replaces_its_own_file_and_no_other(recorded, form):
-    store, path = Store(recorded), recorded.with_name("export")
-    for _ in range(2):
-        assert list(exports.keep({form: "export"}, store, store.read(), False)) == []
-    path.write_text("my notes")
-    for stale in (False, True):
-        [refusal] = exports.keep({form: "export"}, store, store.read(), stale)
-        assert (path.read_text(), "would overwrite" in refusal) == ("my notes", True)
+@pytest.mark.parametrize(
+    ("change", "width"),
+    [({}, "32"), ({"status": "invalid"}, None), ({"probe": {"stale": True}}, None)],
+    ids=["valid", "invalid", "stale"],
+)
+def test_the_manuals_examples_take_the_default_device_if_it_is_valid(
+    recorded, edit_gpu, change, width
+):
+    edit_gpu(lambda gpu: gpu.update(change))
+    command = example("docs/reading.md", "yq -e").replace(str(SYSTEM_PROFILE), str(recorded))
+    ended = subprocess.run(command, shell=True, capture_output=True, text=True)
+    assert (ended.returncode == 0, ended.stdout.strip()) == (bool(width), width or "")
+
+    [task] = yaml.safe_load(example("docs/service.md", "- ansible.builtin.set_fact"))
+    known = {"ansible_local": {"clinfo_plus": yaml.safe_load(recorded.read_text())}}
+    jinja = jinja2.nativetypes.NativeEnvironment(undefined=jinja2.StrictUndefined)
+    known |= {name: jinja.from_string(text).render(known) for name, text in task["vars"].items()}
+    [fact] = task["ansible.builtin.set_fact"].values()
+    with contextlib.nullcontext() if width else pytest.raises(jinja2.UndefinedError):
+        assert str(jinja.from_string(fact).render(known)) == width

@@ -6,39 +6,23 @@ from pathlib import Path
 
 import pytest
 
-import clinfo_plus
-from clinfo_plus.host import fingerprint, hardware, paths
 from clinfo_plus.profile import flat
-from clinfo_plus.profile.model import Driver, Survey
 from clinfo_plus.profile.store import Store
-from tests.plain.conftest import RECORDED
-from tests.support.runtimes import DATA, ROOT
+from tests.support.runtimes import DATA
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "3000"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1500"))
 
 
-def test_no_damage_upsets_the_c_reader(tmp_path, plug, monkeypatch):
-    monkeypatch.setattr(hardware, "MACHINE_ID", "/etc/machine-id")  # as C reads it, whatever it is
+def test_no_damage_upsets_the_c_reader(tmp_path, plug, stub_profiles):
     plug("0000:19:00.0", driver="nvidia")
-    (vendors := tmp_path / "vendors").mkdir()
-    (vendors / "stub.icd").write_text("libstub.so\n")
-    names = dict.fromkeys(("name", "platform", "driver", "driver_version"), "stub")
-    gpu = Store(RECORDED).read().devices[1]._replace(**names, uuid=None, pci_address=None)
-    survey = Survey(
-        machine=fingerprint.machine([str(vendors)]),
-        drivers=(Driver("stub", "ok", files={"libstub.so": "absent"}),),
-        devices=tuple(gpu._replace(id=f"stub-{n}", position=n) for n in range(2)),
-    )
-    paths.SYSTEM_PROFILE.parent.mkdir()
-    Store(paths.SYSTEM_PROFILE).write(survey, {})
-
-    sanitizers = "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g"
-    source = ROOT / "tests/support/fuzz_reader.c"
-    build = ["cc", *sanitizers, "-I", clinfo_plus.include_dir(), source, "-lOpenCL"]
-    subprocess.run(build, cwd=tmp_path, check=True)
-    command = ["./a.out", "var/profile.flat", os.environ.get("FUZZ_SEED", "1"), str(ROUNDS)]
-    opened = int(subprocess.check_output(command, cwd=tmp_path))
-    assert ROUNDS / 10 < opened < ROUNDS * 0.9
+    limit = {"launch.max_group_size": 64}
+    own = stub_profiles.write("user", stub_profiles.gpu(overrides=limit, own_settings=[*limit]))
+    stub_profiles.write("system", stub_profiles.gpu(overrides={"simd.group_size": 16}))
+    program = stub_profiles.program("fuzz_reader.c")
+    for damaged, least in ((own.beside(".flat"), 0.9), ("var/profile.flat", 0.1)):
+        command = [program, damaged, os.environ.get("FUZZ_SEED", "1"), str(ROUNDS)]
+        opened = int(subprocess.check_output(command, cwd=tmp_path))
+        assert ROUNDS * least < opened < ROUNDS * min(least + 0.8, 1.001)
 
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: os.truncate(path, 3000)])

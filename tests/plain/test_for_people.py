@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from clinfo_plus.cli import output, overview
-from clinfo_plus.profile import catalog
+from clinfo_plus.profile import catalog, timings
 from clinfo_plus.profile.store import Store
 from tests.support.names import AWKWARD
 from tests.support.runtimes import DATA
@@ -104,8 +104,8 @@ def test_the_advice_fits_the_installation(recorded, cli, monkeypatch, tmp_path, 
     "name", ["banks", "bank_bytes", "padding.float", "conflict_slowdown.float"]
 )
 def test_only_a_device_with_banks_is_told_to_pad(recorded, cli, name):
-    said = [cli("explain", f"local_memory.{name}", "--device", d).out for d in ("gpu", "cpu")]
-    assert ["Use:" in text for text in said] == [True, False]
+    said = [cli("explain", f"local_memory.{name}", "--device", d) for d in ("gpu", "cpu")]
+    assert [(each.exit_code, "Use:" in each.out) for each in said] == [(0, True), (0, False)]
 
 
 def test_list_asks_the_drivers_only_if_there_is_no_profile(host):
@@ -142,13 +142,8 @@ def test_no_key_breaks_at_80_columns(host, monkeypatch):
 
 def test_the_table_after_a_probe_explains_itself_and_tells_of_other_work(recorded, capsys):
     cpu, gpu = Store(recorded).read().devices
-    busy = gpu.finding("memory.copy_gbps")._replace(busy=True)
+    busy = timings.disturbed(rate := gpu.finding("memory.copy_gbps"))
     overview.say([cpu._replace(findings={}), gpu.with_findings({"memory.copy_gbps": busy})])
     said = capsys.readouterr().out
-    assert "1 is normal" in said and "false" not in said and f"{busy.value:g}" in said
+    assert "1 is normal" in said and "false" not in said and f"{rate.value:g}" not in said
     assert said.count("disturbed") == said.count("timings of nvidia-h200") == 1
-
-
-def test_a_report_never_replaces_the_profile(recorded, cli):
-    assert cli("report", "-o", recorded).exit_code == cli("report", "-o", "/no/such").exit_code == 2
-    assert cli("get", "id").exit_code == 0

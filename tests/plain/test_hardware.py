@@ -117,7 +117,8 @@ def test_doctor_counts_twins_that_have_no_address(listed, missing, plug):
 
 def test_doctor_has_no_complaint_about_an_npu(cli, plug):
     plug("0000:00:0b.0", vendor="0x8086", driver="intel_vpu", kind="0x120000")
-    assert "0000:00:0b.0" not in cli("doctor").out
+    exit_code, out, _ = cli("doctor")
+    assert (exit_code, "No OpenCL driver" in out, "0000:00:0b.0" in out) == (1, True, False)
 
 
 @pytest.mark.parametrize(

@@ -220,10 +220,10 @@ def test_nagios_gets_its_line_and_its_exit_codes(host):
     assert line.startswith("CLINFO-PLUS CRITICAL") and "|" not in line
 
 
-def test_a_verdict_reaches_the_daemons_export_at_once(probed):
+def test_a_verdict_reaches_the_daemons_export_at_once(probed, start_daemon):
     metrics = probed.path.with_name("metrics.prom")
-    metrics.write_text(probed.run("export", "prometheus").out)
     probed.configure("exports: {prometheus: metrics.prom}")
+    start_daemon().look()
     probed.drivers.script["data"] = WRONG
     probed.run("check", expect=1)
     assert 'clinfo_plus_health_state{device="h200",state="wrong"} 1' in metrics.read_text()
@@ -237,7 +237,7 @@ def test_the_alert_rules_fire_when_they_should():
 def test_the_labels_are_ones_that_kubernetes_takes(host):
     host.drivers.install(NVIDIA, gpu(0)._replace(name="-H200 =\n" + "é long" * 30), gpu(1))
     host.probe()
-    labels = dict(line.split("=") for line in host.run("export", "nfd").out.splitlines())
+    labels = dict(line.split("=") for line in host.run("export", "nfd").out.splitlines()[1:])
     for name, value in labels.items():
         for part in (name.removeprefix("feature.node.kubernetes.io/"), value):
             assert re.fullmatch(r"([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?", part)

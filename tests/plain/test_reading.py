@@ -38,6 +38,7 @@ def test_get_prints_one_line(recorded, cli, arguments, said):
         (["launch.partial_options"], "no options make"),
         (["id", "--device", "nvidai-h200"], "Did you mean nvidia-h200"),
         (["id", "--device", "2"], "no device"),
+        (["id", "--device=-2"], "no device"),
         (["id", "--device", "accelerator"], "no device"),
     ],
 )
@@ -67,13 +68,15 @@ def test_options_work_before_and_after_the_command(recorded, cli, monkeypatch):
     assert cli("--profile", recorded).out == cli("show", "--profile", recorded).out != ""
 
 
-def test_the_users_profile_serves_only_while_it_is_current(cli, adopt):
+def test_a_users_profile_from_another_machine_is_ignored_or_stale(cli, adopt):
     adopt(paths.SYSTEM_PROFILE)
-    adopt(paths.user_profile(), default_device="pocl-cpu")
+    own = {"default_setting": "cpu", "default_is_own": True}
+    adopt(paths.user_profile(), **own)
     assert cli("get", "type").out == "cpu\n"
-    elsewhere = fingerprint.machine([])._replace(identity="a cloned image")
-    adopt(paths.user_profile(), default_device="pocl-cpu", machine=elsewhere)
+
+    adopt(paths.user_profile(), **own, machine=fingerprint.machine([])._replace(identity="a clone"))
     assert cli("get", "type").out == "gpu\n"
+
     paths.SYSTEM_PROFILE.unlink()
     assert cli("get", "type")[:2] == (4, "")
     assert cli("get", "type", "--default", "none")[:2] == (0, "none\n")

@@ -5,10 +5,11 @@ import shutil
 import pytest
 
 from clinfo_plus.host import hardware, trouble
+from clinfo_plus.profile import catalog
 from clinfo_plus.profile.model import Finding
 from clinfo_plus.profile.protocol import Fault, Result
 from clinfo_plus.service import update
-from tests.support.fake_child import CPU, CRASH, FULL, NVIDIA, POCL
+from tests.support.fake_child import CPU, CRASH, FULL, NVIDIA, POCL, recorded
 
 NO_COMPILER = Fault("error", "the kernel spin_each did not build: no libclc")
 WRONG = Fault("wrong", "a transpose gave wrong data")
@@ -92,6 +93,34 @@ def test_a_full_or_busy_device_never_replaces_good_values(probed):
     probed.drivers.script["first_kernel"] = FULL
     assert "keeps its earlier entry" in probed.run("probe", "--force", expect=1).err
     assert probed.device["status"] == "valid"
+
+
+def disturbed(name):
+    findings = recorded()["gpu"]
+    keys = [key for key in catalog.PROBES[name].keys if key in findings]
+    return Result({key: findings[key] for key in keys}, disturbed=True)
+
+
+def test_a_disturbed_figure_is_null_with_its_reading_until_an_idle_probe(host):
+    keys = {
+        "compute.fp32_gflops": "peak.float",
+        "launch.latency_us": "latency",
+        "transpose.tile_rows": "transpose.float",
+    }
+    host.drivers.script = {name: disturbed(name) for name in keys.values()}
+    device = host.probe()
+    for key in keys:
+        evidence = device["evidence"][key]
+        assert (evidence["source"], evidence["reading"]) == (
+            "unknown",
+            recorded()["gpu"][key].value,
+        )
+        assert "other work disturbed" in host.run("get", key, expect=5).err
+        assert f"\n{key}=" not in host.path.with_suffix(".flat").read_text()
+    assert "h200 had other work" in host.run("status").out
+    host.drivers.script.clear()
+    host.probe()
+    assert [float(host.get(key)) for key in keys] == [recorded()["gpu"][key].value for key in keys]
 
 
 def test_after_an_upgrade_a_full_device_keeps_its_entry_marked_stale(probed):

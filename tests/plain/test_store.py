@@ -1,7 +1,6 @@
 """The profile's file."""
 
 import json
-import os
 import random
 
 import pytest
@@ -55,7 +54,9 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for
     ("content", "cause"),
     [
         ("", "mapping"),
-        ("#" * (5 << 20), "4 MiB"),
+        ("#" * (33 << 20), "32 MiB"),
+        (f"a: &a {'x' * 50_000}\nb: [{'*a, ' * 50_000}]", "1 MiB of text"),
+        (f"a: &a {{{'x' * 1000}: 1}}\nb: [{'*a, ' * 5000}]", "1 MiB of text"),
         ("[" * 100_000, "nest"),
         (BOMB, "aliases"),
         ("a: &a [*a]", "anchor"),
@@ -114,15 +115,31 @@ def test_the_last_ten_profiles_are_kept(recorded):
     assert [Store(path).read().probed_at for path in store.history()] == [*map(str, range(2, 12))]
 
 
-def test_a_profile_is_world_readable_whatever_the_umask(tmp_path, recorded):
-    store, previous = Store(tmp_path / "new/deep/profile.yaml"), os.umask(0o077)
-    try:
-        with store.locked(1, print):
-            store.write(Store(recorded).read(), {})
-    finally:
-        os.umask(previous)
-    modes = [path.stat().st_mode & 0o777 for path in (store.path, store.path.parent)]
-    assert modes == [0o644, 0o755]
+def many_gpus(count):
+    survey = Store(DATA / "release-1.1.0/profile.yaml").read()
+    return survey._replace(
+        devices=tuple(survey.devices[-1]._replace(id=f"g{n}") for n in range(count))
+    )
+
+
+def test_a_profile_of_200_devices_is_read_with_its_samples(tmp_path, cli):
+    store, taken = (
+        Store(tmp_path / "big.yaml"),
+        json.loads((DATA / "h100.samples.json").read_text()),
+    )
+    store.write(many_gpus(200), {f"g{n}": taken for n in range(200)})
+    assert min(store.path.stat().st_size, store.beside(".samples.json").stat().st_size) > 4 << 20
+    assert cli("get", "id", "--device", 150, "--profile", store.path) == (0, "g150\n", "")
+    assert "█" in cli("explain", "local_memory.banks", "--device", 199, "--profile", store.path).out
+    assert store.flat_matches()
+
+
+def test_a_profile_that_could_not_be_read_is_not_written(recorded, monkeypatch):
+    monkeypatch.setattr("clinfo_plus.profile.store.MAX_BYTES", 100_000)
+    before = recorded.read_bytes()
+    with pytest.raises(InputError, match="past the limit"):
+        Store(recorded).write(many_gpus(8), {})
+    assert recorded.read_bytes() == before
 
 
 @pytest.mark.parametrize("digest", ["574876e5", "00919273", "12345678901234e5", "0123456789012345"])

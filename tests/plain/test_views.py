@@ -2,23 +2,8 @@
 
 import pytest
 
-from clinfo_plus.host import discovery, paths
-from tests.support.fake_child import CPU, NVIDIA, POCL, gpu
-
-
-@pytest.fixture
-def user(host, plug, monkeypatch):
-    """Two GPUs and a CPU, in the usual registry, and no profile named."""
-    monkeypatch.setattr(discovery, "VENDORS", str(host.drivers.vendors))
-    monkeypatch.setattr(discovery, "OTHER_VENDORS", ())
-    for name in ("OCL_ICD_VENDORS", "CLINFO_PLUS_PROFILE"):
-        monkeypatch.delenv(name)
-    host.path = paths.user_profile()
-    host.drivers.install(NVIDIA, gpu(0), gpu(1))
-    host.drivers.install(POCL, CPU)
-    for number in (1, 2):
-        plug(f"0000:0{number}:00.0", driver="nvidia")
-    return host
+from clinfo_plus.host import paths
+from tests.support.fake_child import NVIDIA, POCL, gpu
 
 
 @pytest.fixture(params=["CUDA_VISIBLE_DEVICES", "OCL_ICD_VENDORS"])
@@ -88,6 +73,7 @@ def test_list_and_doctor_say_when_the_profile_is_stale(user, plug):
     assert "stale" not in user.run("list").out + user.run("doctor").out
     user.drivers.install(NVIDIA, gpu(0), gpu(1), gpu(2))
     plug("0000:03:00.0", driver="nvidia")
+    plug("0000:01:00.0", driver="nvidia", version="2")
     states = [line.split()[3] for line in user.run("list").out.splitlines()]
-    assert sorted(states) == ["not", "stale", "stale", "stale"]
+    assert states == ["stale", "stale", "not", "valid"]
     assert "The profile is stale" in user.run("doctor").out

@@ -1,53 +1,23 @@
 /* Feed clinfo_plus.h damaged copies of a real companion: fuzz_reader FLAT SEED ROUNDS.
 
    Build it with the sanitizers. Most copies get a right checksum again, so that they reach the
-   parser. The driver here is a stub with twin devices, since real ones leak. */
+   parser. Link it with stub_driver.c. */
 
 #define CLP_SYS "sys"
 #define CLP_SYSTEM_PROFILE "var/profile.yaml"
 #include <assert.h>
 #include <clinfo_plus.h>
 
-static cl_int answer(const void *from, size_t length, size_t room, void *to, size_t *size)
-{
-    if (size)
-        *size = length;
-    if (to && room < length)
-        return CL_INVALID_VALUE;
-    if (to)
-        memcpy(to, from, length);
-    return CL_SUCCESS;
-}
-
-cl_int clGetDeviceInfo(cl_device_id device, cl_uint query, size_t room, void *to, size_t *size)
-{
-    cl_device_type type = CL_DEVICE_TYPE_GPU;
-    if (query == CL_DEVICE_TYPE || query == CL_DEVICE_PLATFORM)
-        return answer(query == CL_DEVICE_TYPE ? (void *)&type : &device, 8, room, to, size);
-    return answer("stub", 5, room, to, size);
-}
-
-cl_int clGetPlatformInfo(cl_platform_id p, cl_uint query, size_t room, void *to, size_t *size)
-{
-    return answer("stub", 5, room, to, size);
-}
-
-cl_int clGetDeviceIDs(cl_platform_id p, cl_device_type t, cl_uint n, cl_device_id *to, cl_uint *count)
-{
-    to[0] = (cl_device_id)1;
-    to[1] = (cl_device_id)2;
-    *count = 2;
-    return CL_SUCCESS;
-}
-
 static const char *pieces[] = {
     "\n", "=", "%", "%0", "%00", "%zz", " ", "/", "0", "-1", "0 0 0", "1e+999", "1e-", ".", "true",
     "18446744073709551616", "9223372036854775807", "\xef\xbf\xbd", "\nsection=device\n",
     "\nsection=machine\n", "\nsection=driver\nfile.libc.so.6=absent\n", "\nsection=registry\n",
-    "\nposition=9223372036854775807\n", "\ntype=cpu\n", "\nhardware.=\n", "\nfile.=\n"};
+    "\nposition=9223372036854775807\n", "\ntype=cpu\n", "\nhardware.=\n", "\nfile.=\n",
+    "\nsection=own device\n", "\nlayer.resting_on.=\n", "\nlayer.overridden= \n", "-DCLINFO_PLUS_"};
 static const char *keys[] = {
     "simd.group_size", "launch.max_group_size", "launch.best_shape", "reported.max_group_sides",
-    "reported.compute_units", "memory.copy_gbps", "position", "place", "name", "driver"};
+    "reported.compute_units", "memory.copy_gbps", "position", "place", "name", "driver",
+    "build_options", "layer.overridden", "layer.absent", "registered_in"};
 #define ANY(list) list[(size_t)rand() % (sizeof list / sizeof *list)]
 
 static size_t mutate(char *text, size_t length)
@@ -108,7 +78,9 @@ int main(int argc, char **argv)
         else
             unsetenv("CLINFO_PLUS_PROFILE");
         clinfo_plus_device *d = clinfo_plus_open((cl_device_id)(1l + rand() % 2), NULL);
-        assert(!d || resealed || (length == size && !memcmp(text, original, size)));
+        /* A user's damaged companion leaves the system's to be read. */
+        assert(!d || resealed || !clp_starts(argv[1], "var/") ||
+               (length == size && !memcmp(text, original, size)));
         opened += d != NULL;
         use(d);
         clinfo_plus_close(d);

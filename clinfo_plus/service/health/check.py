@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clinfo_plus.errors import DeviceError
-from clinfo_plus.host import fingerprint
+from clinfo_plus.host import locate
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import cards
 from clinfo_plus.profile.model import BASELINE, WENT_DOWN, Entry, Survey
@@ -42,14 +42,16 @@ def check(store: Store, selector: str | None, config: Config, watcher: Watcher) 
     """A stale profile's devices are checked too, since one may have dropped off the bus."""
     writable = recording.may_write(store)
     with writing.lock(store, config, watcher) if writable else contextlib.nullcontext():
-        survey = store.read()
+        view = locate.through(store)
+        survey = view.survey
         if not (entries := steps.chosen(survey, selector, config)):
             raise DeviceError("every device to be checked is skipped.")
-        changed = (f"{e.id} has changed since it was probed" for e in entries if e.probe.stale)
-        stale = fingerprint.staleness(survey) or next(changed, None)
+        changed = (view.why_stale(entry) for entry in entries if entry.probe.stale)
+        stale = view.staleness.reason or next(changed, None)
         found = _Run(survey, store if writable else None, config).of_all(entries, watcher)
         if writable and not stale:
-            survey = recording.record(store, survey, found, "check", watcher)
+            recording.record(store, found, "check", watcher)
+            survey = locate.through(store).survey
 
     wrong = [] if any(v.state != "hidden" for v in found) else ["no device is in view"]
     if selector is None:

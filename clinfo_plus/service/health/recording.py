@@ -3,7 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from clinfo_plus.profile.model import Survey
+from clinfo_plus.host import locate
+from clinfo_plus.profile.model import Entry
 from clinfo_plus.profile.store import Store
 from clinfo_plus.service import writing
 from clinfo_plus.service.health import verdicts
@@ -16,12 +17,19 @@ def may_write(store: Store) -> bool:
     return store.path.is_file() and all(os.access(place, os.W_OK) for place in places)
 
 
-def record(
-    store: Store, old: Survey, found: Sequence[Verdict], by: str, watcher: Watcher
-) -> Survey:
-    """The caller holds the lock, and has just read `old` under it."""
+def record(store: Store, found: Sequence[Verdict], by: str, watcher: Watcher) -> None:
+    """The caller holds the lock. The verdicts are on the entries that the store's readers get."""
+    ids, old = locate.through(store).own_ids, store.read()
     by_id = {verdict.entry.id: verdict for verdict in found}
-    devices = [verdicts.recorded(e, by_id[e.id], by) if e.id in by_id else e for e in old.devices]
+
+    def judged(entry: Entry) -> Entry:
+        verdict = by_id.get(ids.get(entry.id, entry.id))
+        # What only the system's profile holds against a device stays there, to be cleared there.
+        if not verdict or (entry.status == "valid" and verdict.entry.status != "valid" and ids):
+            return entry
+        return verdicts.recorded(entry, verdict, by)
+
+    devices = [*map(judged, old.devices)]
     new = old._replace(devices=tuple(devices))
     if not store.intact:
         # This write hides that the file was edited, so the next probe must list the devices again.
@@ -29,5 +37,4 @@ def record(
     if new != old:
         # Routine checks would soon push every real change out of the history.
         failing = [[e.health.failing and e.health.state for e in s.devices] for s in (old, new)]
-        writing.save(store, new, None, watcher, first=failing[0] != failing[1] or not store.intact)
-    return new
+        writing.save(store, new, None, watcher, routine=failing[0] == failing[1] and store.intact)

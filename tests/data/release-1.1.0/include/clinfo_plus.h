@@ -1,0 +1,1119 @@
+/* clinfo_plus.h: the measured profile of an OpenCL device, for C99 and C++.
+   SPDX-License-Identifier: MIT
+
+       clinfo_plus_device *d = clinfo_plus_open(device, NULL);
+       long long width = clinfo_plus_integer(d, "simd.group_size", 32);
+       clBuildProgram(program, 1, &device, clinfo_plus_build_options(d), NULL, NULL);
+       clinfo_plus_launch_sizes(d, kernel, 2, items, global, local);
+       clinfo_plus_close(d);
+
+   You may copy this file into your project. It needs only libc and OpenCL 1.1. It never prints or
+   exits, keeps no global state, and does not depend on the locale. Any number of threads may read
+   one clinfo_plus_device. Every function accepts NULL for it, so a program also works on a machine
+   with no profile, and on systems other than Linux. Opening takes up to 64 KiB of stack. If you
+   define CL_TARGET_OPENCL_VERSION, do so before you include this.
+
+   `man clinfo-plus-profile` lists the keys. Names that start with clp_ or CLP_ are private. */
+
+#ifndef CLINFO_PLUS_READER_H /* CLINFO_PLUS_H guards the output of `clinfo-plus export header` */
+#define CLINFO_PLUS_READER_H
+
+#if !defined(CL_TARGET_OPENCL_VERSION) && !defined(CL_VERSION_1_0)
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
+#include <CL/cl.h>
+#endif
+
+typedef struct clinfo_plus_device clinfo_plus_device;
+
+/* The device's entry in $CLINFO_PLUS_PROFILE, else in the user's profile, else in the system's.
+   NULL unless it is current and valid. If `why` is given, it gets a constant text that says why
+   the result is NULL, or else NULL. */
+static inline clinfo_plus_device *clinfo_plus_open(cl_device_id device, const char **why);
+static inline void clinfo_plus_close(clinfo_plus_device *d);
+
+/* Each gives `fallback` if the key has no value, or none of that type. Booleans are 0 and 1, and
+   an integer drops any fraction. A text is what `clinfo-plus get` prints, and lasts until close. */
+static inline long long clinfo_plus_integer(const clinfo_plus_device *d, const char *key,
+                                            long long fallback);
+static inline double clinfo_plus_number(const clinfo_plus_device *d, const char *key,
+                                        double fallback);
+static inline const char *clinfo_plus_text(const clinfo_plus_device *d, const char *key,
+                                           const char *fallback);
+
+/* What `clinfo-plus export options --stable` prints, or "" with no profile. */
+static inline const char *clinfo_plus_build_options(const clinfo_plus_device *d);
+
+/* Sizes for clEnqueueNDRangeKernel that cover `items` in one to three dimensions. `global` is
+   padded to whole groups, so the kernel must check its bounds. The group is within the kernel's
+   limit, or is its reqd_work_group_size. With no profile, the driver's figures are used. `kernel`
+   may be NULL; with neither, nothing is known and the group is a single work-item. */
+static inline cl_int clinfo_plus_launch_sizes(const clinfo_plus_device *d, cl_kernel kernel,
+                                              cl_uint dimensions, const size_t *items,
+                                              size_t *global, size_t *local);
+
+/* ---- Values ---------------------------------------------------------------------------------- */
+
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A line of profile.flat. One with no key starts a section, and one with no value ends the file. */
+typedef struct {
+    const char *key, *value;
+    size_t length; /* of the value, which may hold a zero byte */
+    int seen;
+} clp_line;
+
+struct clinfo_plus_device {
+    char *text;
+    clp_line *lines, *entry;
+    cl_device_id device;
+};
+
+static inline int clp_starts(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+static inline clp_line *clp_find(clp_line *section, const char *prefix, const char *key)
+{
+    for (clp_line *line = section + 1; line->key; line++)
+        if (clp_starts(line->key, prefix) && !strcmp(line->key + strlen(prefix), key))
+            return line;
+    return NULL;
+}
+
+static inline void clinfo_plus_close(clinfo_plus_device *d)
+{
+    if (d) {
+        free(d->text);
+        free(d->lines);
+        free(d);
+    }
+}
+
+static inline const char *clinfo_plus_text(const clinfo_plus_device *d, const char *key,
+                                           const char *fallback)
+{
+    const clp_line *line = d && key ? clp_find(d->entry, "", key) : NULL;
+    return line ? line->value : fallback;
+}
+
+static inline const char *clinfo_plus_build_options(const clinfo_plus_device *d)
+{
+    return clinfo_plus_text(d, "build_options", "");
+}
+
+static inline size_t clp_digits(const char *text)
+{
+    return strspn(text, "0123456789");
+}
+
+static inline double clinfo_plus_number(const clinfo_plus_device *d, const char *key,
+                                        double fallback)
+{
+    const char *text = clinfo_plus_text(d, key, "");
+    if (!strcmp(text, "true") || !strcmp(text, "false"))
+        return *text == 't';
+    size_t whole = clp_digits(text);
+    const char *fraction = text + whole + (text[whole] == '.');
+    size_t places = clp_digits(fraction);
+    const char *rest = fraction + places;
+    long exponent = 0;
+    if (rest[0] == 'e' && (rest[1] == '+' || rest[1] == '-') && clp_digits(rest + 2) < 4) {
+        exponent = strtol(rest + 1, NULL, 10);
+        rest += 2 + clp_digits(rest + 2);
+    }
+    if (!whole || whole + places > 32 || *rest)
+        return fallback;
+    /* strtod wants the locale's decimal point, so it gets 25e-1 for 2.5. */
+    char plain[64];
+    memcpy(plain, text, whole);
+    memcpy(plain + whole, fraction, places);
+    snprintf(plain + whole + places, 32, "e%ld", exponent - (long)places);
+    return strtod(plain, NULL);
+}
+
+static inline long long clinfo_plus_integer(const clinfo_plus_device *d, const char *key,
+                                            long long fallback)
+{
+    const char *text = clinfo_plus_text(d, key, "");
+    double number = clinfo_plus_number(d, key, -1);
+    if (number < 0 || number >= (double)LLONG_MAX)
+        return fallback;
+    return text[clp_digits(text)] ? (long long)number : strtoll(text, NULL, 10);
+}
+
+/* ---- Launch sizes: the rule of clinfo_plus/launch.py, which gives the reasons ---------------- */
+
+typedef struct {
+    int cpu;
+    size_t group, sides[3], width, shape[2], units, required[3];
+} clp_limits;
+
+static inline size_t clp_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t clp_groups(size_t count, size_t side)
+{
+    return (count - 1) / side + 1;
+}
+
+static inline int clp_wastes(size_t count, size_t side, size_t slack)
+{
+    return (side - count % side) % side > count / slack;
+}
+
+static inline void clp_cpu_group(const clp_limits *limits, cl_uint dimensions, const size_t *items,
+                                 size_t *group)
+{
+    size_t total = 1;
+    for (cl_uint i = 0; i < dimensions; i++)
+        total = items[i] > SIZE_MAX / total ? SIZE_MAX : total * items[i];
+    size_t share = total < limits->units ? 1 : total / limits->units;
+    size_t room = clp_min(clp_min(limits->group, 4096), share);
+    for (cl_uint i = 0; i < dimensions; i++) {
+        size_t most = clp_min(limits->sides[i], room), side = 4096;
+        if (dimensions == 1) {
+            while (side > most || clp_wastes(items[i], side, 16))
+                side /= 2;
+        } else {
+            side = clp_groups(items[i], clp_groups(items[i], most));
+            if (i == 0 && items[i] % side && clp_groups(side, 16) * 16 <= most)
+                side = clp_groups(side, 16) * 16;
+            while (clp_wastes(items[i], side, 16))
+                side--;
+        }
+        group[i] = side;
+        room /= side;
+    }
+}
+
+static inline void clp_gpu_group(const clp_limits *limits, cl_uint dimensions, const size_t *items,
+                                 size_t *group)
+{
+    size_t size = clp_min(clp_min(limits->group, 256), limits->sides[0]), width = limits->width;
+    size_t x = size < width ? size : size / width * width, y = 1, z = 1;
+    if (dimensions > 1 && limits->shape[0] && limits->shape[0] <= limits->group / limits->shape[1]) {
+        x = limits->shape[0];
+        y = limits->shape[1];
+    }
+    for (; x % (2 * width) == 0 && clp_wastes(items[0], x, 8); x /= 2)
+        y *= 2;
+    for (; dimensions > 1 && y % 2 == 0 && clp_wastes(items[1], y, 8); y /= 2)
+        z *= dimensions > 2 && z < items[2] ? 2 : 1;
+    group[0] = clp_min(x, limits->sides[0]);
+    group[1] = clp_min(y, limits->sides[1]);
+    group[2] = clp_min(z, limits->sides[2]);
+}
+
+/* Sets `sizes` if the key has at least `count` of them. None is 0, or large enough to overflow. */
+static inline void clp_sizes(const clinfo_plus_device *d, const char *key, size_t count,
+                             size_t *sizes)
+{
+    const char *text = clinfo_plus_text(d, key, "");
+    size_t found[3];
+    for (size_t i = 0; i < count; i++) {
+        unsigned long long size = strtoull(text, NULL, 10);
+        if (!clp_digits(text) || !size)
+            return;
+        found[i] = size < 1u << 30 ? (size_t)size : 1u << 30;
+        text += clp_digits(text);
+        text += *text == ' ';
+    }
+    memcpy(sizes, found, count * sizeof *sizes);
+}
+
+static inline void clp_measured_limits(const clinfo_plus_device *d, clp_limits *limits)
+{
+    limits->cpu = !strcmp(clinfo_plus_text(d, "type", ""), "cpu");
+    clp_sizes(d, "launch.max_group_size", 1, &limits->group);
+    limits->sides[0] = limits->sides[1] = limits->group;
+    limits->sides[2] = 64;
+    clp_sizes(d, "reported.max_group_sides", 3, limits->sides);
+    clp_sizes(d, "simd.group_size", 1, &limits->width);
+    clp_sizes(d, "launch.best_shape", 2, limits->shape);
+    clp_sizes(d, "reported.compute_units", 1, &limits->units);
+}
+
+static inline cl_int clp_kernel_limits(cl_kernel kernel, cl_device_id device, clp_limits *limits)
+{
+    size_t most = 0;
+    cl_int status =
+        clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+    limits->group = clp_min(limits->group, most ? most : 1);
+    clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                             sizeof limits->required, limits->required, NULL);
+    return status;
+}
+
+/* With no profile, the kernel may run on any device that it was built for. */
+static inline cl_int clp_reported_limits(cl_kernel kernel, clp_limits *limits)
+{
+    cl_program program = NULL;
+    cl_device_id devices[256];
+    size_t bytes = 0;
+    cl_int status = clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+    if (status == CL_SUCCESS)
+        status = clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, &bytes);
+    if (status != CL_SUCCESS)
+        return status;
+    limits->group = limits->sides[0] = limits->sides[1] = limits->sides[2] = SIZE_MAX;
+    status = CL_INVALID_PROGRAM_EXECUTABLE;
+    for (size_t k = 0; k < clp_min(bytes, sizeof devices) / sizeof *devices; k++) {
+        clp_limits built = *limits;
+        if (clp_kernel_limits(kernel, devices[k], &built) != CL_SUCCESS)
+            continue;
+        cl_device_type type = 0;
+        cl_uint units = 0;
+        size_t sides[16] = {0}, width = 0;
+        clGetDeviceInfo(devices[k], CL_DEVICE_TYPE, sizeof type, &type, NULL);
+        clGetDeviceInfo(devices[k], CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+        clGetDeviceInfo(devices[k], CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sides, sides, NULL);
+        clGetKernelWorkGroupInfo(kernel, devices[k], CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                                 sizeof width, &width, NULL);
+        built.cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+        built.units = units ? units : 1;
+        built.width = width ? clp_min(width, 256) : 1;
+        for (int i = 0; i < 3; i++)
+            built.sides[i] = clp_min(built.sides[i], sides[i] ? sides[i] : 1);
+        *limits = built;
+        status = CL_SUCCESS;
+    }
+    return status;
+}
+
+static inline cl_int clinfo_plus_launch_sizes(const clinfo_plus_device *d, cl_kernel kernel,
+                                              cl_uint dimensions, const size_t *items,
+                                              size_t *global, size_t *local)
+{
+    if (dimensions < 1 || dimensions > 3)
+        return CL_INVALID_WORK_DIMENSION;
+    if (!items || !global || !local)
+        return CL_INVALID_VALUE;
+    for (cl_uint i = 0; i < dimensions; i++)
+        if (!items[i] || items[i] > SIZE_MAX / 2)
+            return CL_INVALID_GLOBAL_WORK_SIZE;
+
+    clp_limits limits = {0, 1, {1, 1, 1}, 1, {0, 0}, 1, {0, 0, 0}};
+    cl_int status = CL_SUCCESS;
+    if (d)
+        clp_measured_limits(d, &limits);
+    if (kernel)
+        status = d ? clp_kernel_limits(kernel, d->device, &limits)
+                   : clp_reported_limits(kernel, &limits);
+    if (status != CL_SUCCESS)
+        return status;
+
+    size_t group[3] = {1, 1, 1};
+    if (limits.required[0] && limits.required[1] && limits.required[2])
+        memcpy(group, limits.required, sizeof group);
+    else
+        (limits.cpu ? clp_cpu_group : clp_gpu_group)(&limits, dimensions, items, group);
+    for (cl_uint i = dimensions; i < 3; i++)
+        if (limits.required[i] > 1)
+            return CL_INVALID_WORK_GROUP_SIZE;
+    for (cl_uint i = 0; i < dimensions; i++) {
+        global[i] = clp_groups(items[i], group[i]) * group[i];
+        local[i] = group[i];
+    }
+    return CL_SUCCESS;
+}
+
+#ifndef __linux__
+
+static inline clinfo_plus_device *clinfo_plus_open(cl_device_id device, const char **why)
+{
+    (void)device;
+    if (why)
+        *why = "only Linux has profiles";
+    return NULL;
+}
+
+#else
+
+/* ---- Files ----------------------------------------------------------------------------------- */
+
+#include <dirent.h>
+#include <errno.h>
+#include <poll.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+/* -std=c99 and _POSIX_C_SOURCE hide these, and a header comes too late to ask for them. */
+#ifndef __cplusplus
+extern ssize_t readlink(const char *, char *, size_t);
+extern char *realpath(const char *, char *);
+extern int getpwuid_r(uid_t, struct passwd *, char *, size_t, struct passwd **);
+#endif
+
+#ifndef CLP_SYSTEM_PROFILE
+#define CLP_SYSTEM_PROFILE "/var/lib/clinfo-plus/profile.yaml"
+#endif
+#ifndef CLP_SYS
+#define CLP_SYS "/sys"
+#endif
+
+enum { CLP_PATH = 4096, CLP_WORDS = 1024, CLP_LARGEST_FILE = 4 << 20 };
+
+/* `path` has room for CLP_PATH bytes. If they do not fit, it is empty and so names nothing. */
+static inline char *clp_join(char *path, const char *first, const char *second, const char *third)
+{
+    size_t a = strlen(first), b = strlen(second), c = strlen(third);
+    if (a + b + c >= CLP_PATH) {
+        *path = 0;
+        return path;
+    }
+    memmove(path, first, a);
+    memcpy(path + a, second, b);
+    memcpy(path + a + b, third, c + 1);
+    return path;
+}
+
+static inline const char *clp_basename(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static inline int clp_ends(const char *text, const char *suffix)
+{
+    return strlen(text) >= strlen(suffix) && !strcmp(text + strlen(text) - strlen(suffix), suffix);
+}
+
+static inline int clp_is_file(const char *path)
+{
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+/* Reads at most room - 1 bytes and adds a zero byte. Gives their count, or -1. */
+static inline long clp_read(const char *path, char *text, size_t room)
+{
+    FILE *file = fopen(path, "rbe");
+    *text = 0;
+    if (!file)
+        return -1;
+    setbuf(file, NULL);
+    size_t length = fread(text, 1, room - 1, file);
+    text[length] = 0;
+    fclose(file);
+    return (long)length;
+}
+
+static inline char *clp_read_all(const char *path, size_t *length)
+{
+    struct stat status;
+    if (stat(path, &status) || !S_ISREG(status.st_mode) || status.st_size > CLP_LARGEST_FILE)
+        return NULL;
+    char *text = (char *)malloc((size_t)status.st_size + 1);
+    long count = text ? clp_read(path, text, (size_t)status.st_size + 1) : 0;
+    *length = count < 0 ? 0 : (size_t)count;
+    return text;
+}
+
+static inline char *clp_strip(char *text)
+{
+    const char *blanks = " \t\n\v\f\r\x1c\x1d\x1e\x1f";
+    for (size_t end = strlen(text); end && strchr(blanks, text[end - 1]); end--)
+        text[end - 1] = 0;
+    return text + strspn(text, blanks);
+}
+
+/* The first line of a kernel attribute, or "". `text` has room for CLP_WORDS bytes. */
+static inline const char *clp_attribute(char *text, const char *folder, const char *name)
+{
+    char path[CLP_PATH];
+    clp_read(clp_join(path, folder, "/", name), text, CLP_WORDS);
+    text[strcspn(text, "\r\n")] = 0;
+    return clp_strip(text);
+}
+
+/* Whether a file's size and time are those in `stamp`. */
+static inline int clp_has_stamp(const struct stat *status, const char *stamp)
+{
+#ifdef st_mtime
+    long nanoseconds = status->st_mtim.tv_nsec;
+#else
+    long nanoseconds = (long)status->st_mtimensec;
+#endif
+    char now[64];
+    unsigned long long time = (unsigned long long)status->st_mtime * 1000000000u;
+    snprintf(now, sizeof now, "%lld bytes, %lld", (long long)status->st_size,
+             (long long)(time + (unsigned long long)nanoseconds));
+    return !strcmp(now, stamp);
+}
+
+/* Adler-32, as eight hexadecimal digits. 64 bits hold the sums of the largest file. */
+static inline const char *clp_checksum(char digits[9], const char *text, size_t length)
+{
+    const unsigned char *at = (const unsigned char *)text, *end = at + length;
+    uint64_t a = 1, b = 0;
+    for (; end - at >= 4; at += 4) {
+        b += 4 * (a + at[0]) + 3u * at[1] + 2u * at[2] + at[3];
+        a += (unsigned)(at[0] + at[1] + at[2] + at[3]);
+    }
+    for (; at < end; b += a)
+        a += *at++;
+    snprintf(digits, 9, "%04x%04x", (unsigned)(b % 65521), (unsigned)(a % 65521));
+    return digits;
+}
+
+/* ---- profile.flat ---------------------------------------------------------------------------- */
+
+/* Turns %XX into bytes, in place, and gives the new length. */
+static inline size_t clp_unescape(char *text, size_t length)
+{
+    char *to = (char *)memchr(text, '%', length), *end = text + length;
+    for (char *from = to; to && from < end; to++) {
+        int escape = *from == '%' && end - from >= 3;
+        char code[3] = {from[escape], from[2 * escape], 0};
+        *to = escape ? (char)strtoul(code, NULL, 16) : *from;
+        from += escape ? 3 : 1;
+    }
+    length = to ? (size_t)(to - text) : length;
+    text[length] = 0;
+    return length;
+}
+
+static inline clp_line *clp_split(char *text, size_t length)
+{
+    char *end = text + length, *next;
+    size_t count = 0;
+    for (char *at = text; (at = (char *)memchr(at, '\n', (size_t)(end - at))); at++)
+        count++;
+    clp_line *lines = (clp_line *)calloc(count + 1, sizeof *lines), *line = lines;
+    for (; lines && (next = (char *)memchr(text, '\n', (size_t)(end - text))); text = next + 1) {
+        char *equals = (char *)memchr(text, '=', (size_t)(next - text));
+        if (!equals)
+            continue;
+        clp_unescape(text, (size_t)(equals - text));
+        line->key = line == lines || !strcmp(text, "section") ? NULL : text;
+        line->length = clp_unescape(equals + 1, (size_t)(next - equals - 1));
+        line++->value = equals + 1;
+    }
+    return lines;
+}
+
+static inline const char *clp_get(clp_line *section, const char *key)
+{
+    const clp_line *line = clp_find(section, "", key);
+    return line ? line->value : "";
+}
+
+static inline int clp_is(clp_line *section, const char *key, const char *value)
+{
+    return !strcmp(clp_get(section, key), value);
+}
+
+static inline clp_line *clp_next(clp_line *line, const char *section)
+{
+    while ((++line)->value)
+        if (!line->key && !strcmp(line->value, section))
+            return line;
+    return NULL;
+}
+
+#define CLP_EACH(section, lines, name) \
+    for (clp_line *section = clp_next(lines, name); section; section = clp_next(section, name))
+
+static inline const char *clp_companion(char *path, const char *profile)
+{
+    clp_join(path, profile, "", "");
+    char *dot = strrchr(path, '.');
+    if (dot && dot != clp_basename(path) && (!strcmp(dot, ".yaml") || !strcmp(dot, ".yml")))
+        *dot = 0;
+    return clp_join(path, path, ".flat", "");
+}
+
+/* The YAML file is the truth, so its companion counts only if the two were written together. */
+static inline int clp_belongs_to(clp_line *head, const char *profile, const struct stat *status)
+{
+    if (clp_has_stamp(status, clp_get(head, "profile.stamp")))
+        return 1;
+    size_t length = 0;
+    char *text = clp_read_all(profile, &length), sum[9];
+    int same = text && clp_is(head, "profile.checksum", clp_checksum(sum, text, length));
+    free(text);
+    return same;
+}
+
+/* Each function that gives a text from here on gives NULL, or else says what is wrong. */
+static inline const char *clp_load_once(clinfo_plus_device *d, const char *name)
+{
+    const char *start = "clinfo-plus.flat=1\nchecksum=";
+    size_t length = 0, head = strlen(start) + 9;
+    char profile[CLP_PATH], path[CLP_PATH], sum[9];
+    struct stat status;
+    if (!realpath(name, profile) || stat(profile, &status))
+        return "there is no profile. Run `clinfo-plus probe`";
+    if (!(d->text = clp_read_all(clp_companion(path, profile), &length)))
+        return "the profile has no usable .flat file beside it. Run `clinfo-plus probe`";
+    if (length < head || !clp_starts(d->text, start) ||
+        memcmp(d->text + head - 9, clp_checksum(sum, d->text + head, length - head), 8) ||
+        d->text[head - 1] != '\n')
+        return "the profile's .flat file is damaged. Run `clinfo-plus probe`";
+    if (!(d->lines = clp_split(d->text, length)))
+        return "there is not enough memory";
+    if (!clp_belongs_to(d->lines, profile, &status))
+        return "the profile has changed since its .flat file was written. Run `clinfo-plus probe`";
+    return NULL;
+}
+
+/* A writer renames the two files one after the other, and a reader can come between. */
+static inline const char *clp_load(clinfo_plus_device *d, const char *name)
+{
+    const char *problem = clp_load_once(d, name);
+    for (int retries = 2; problem && d->lines && retries; retries--) {
+        free(d->text);
+        free(d->lines);
+        memset(d, 0, sizeof *d);
+        poll(NULL, 0, 2);
+        problem = clp_load_once(d, name);
+    }
+    return problem;
+}
+
+/* ---- Staleness: the judgement of clinfo_plus/host/fingerprint.py ----------------------------- */
+
+static inline uint64_t clp_rotate(uint64_t word, int bits)
+{
+    return word >> bits | word << (64 - bits);
+}
+
+/* BLAKE2b (RFC 7693) with a digest of 8 bytes, for a message of one block. */
+static inline const char *clp_digest(char digits[17], const char *message)
+{
+    static const uint64_t initial[8] = {
+        0x6a09e667f3bcc908u, 0xbb67ae8584caa73bu, 0x3c6ef372fe94f82bu, 0xa54ff53a5f1d36f1u,
+        0x510e527fade682d1u, 0x9b05688c2b3e6c1fu, 0x1f83d9abfb41bd6bu, 0x5be0cd19137e2179u};
+    static const uint64_t orders[10] = { /* a word's index in each digit */
+        0x0123456789abcdefu, 0xea489fd61c02b753u, 0xb8c052fdae367194u, 0x7931dcbe265a40f8u,
+        0x905724afe1bc683du, 0x2c6a0b834d75fe19u, 0xc51fed4a0763928bu, 0xdb7ec13950f4862au,
+        0x6fe9b308c2d714a5u, 0xa2847615fb9e3cd0u};
+    static const int turns[4] = {32, 24, 16, 63};
+    uint64_t words[16] = {0}, v[16];
+    size_t length = clp_min(strlen(message), 128);
+    for (size_t i = 0; i < length; i++)
+        words[i / 8] |= (uint64_t)(unsigned char)message[i] << i % 8 * 8;
+    for (int i = 0; i < 16; i++)
+        v[i] = initial[i % 8];
+    uint64_t first = v[0] ^= 0x01010008u;
+    v[12] ^= length;
+    v[14] = ~v[14];
+    for (int step = 0; step < 12 * 16; step++) {
+        int a = step / 2 % 4, slant = step / 8 % 2, half = step % 2;
+        int b = 4 + (a + slant) % 4, c = 8 + (a + 2 * slant) % 4, e = 12 + (a + 3 * slant) % 4;
+        v[a] += v[b] + words[orders[step / 16 % 10] >> (60 - step % 16 * 4) & 15];
+        v[e] = clp_rotate(v[e] ^ v[a], turns[2 * half]);
+        v[c] += v[e];
+        v[b] = clp_rotate(v[b] ^ v[c], turns[2 * half + 1]);
+    }
+    for (int i = 0; i < 8; i++)
+        snprintf(digits + 2 * i, 3, "%02x", (unsigned)((first ^ v[0] ^ v[8]) >> 8 * i & 255));
+    return digits;
+}
+
+static inline int clp_same_host(clp_line *machine, const struct utsname *system)
+{
+    char id[CLP_WORDS], message[CLP_PATH], digits[17];
+    clp_join(message, "'clinfo-plus''", clp_attribute(id, "/etc", "machine-id"), "'");
+    return clp_is(machine, "host", system->nodename) &&
+           clp_is(machine, "identity", clp_digest(digits, message));
+}
+
+static inline int clp_same_processor(clp_line *machine, const struct utsname *system)
+{
+    char text[2 * CLP_PATH], model[CLP_PATH] = "", present[CLP_WORDS], *end, *colon;
+    const char *gap = "";
+    clp_read("/proc/cpuinfo", text, sizeof text);
+    for (char *line = text; (end = strchr(line, '\n')); line = end + 1) {
+        *end = 0;
+        if (!(colon = strchr(line, ':')))
+            break;
+        *colon = 0;
+        const char *name = clp_strip(line);
+        if (!strcmp(name, "model name") || !strcmp(name, "CPU implementer") ||
+            !strcmp(name, "CPU part") || !strcmp(name, "cpu") || !strcmp(name, "isa")) {
+            clp_join(model, model, gap, clp_strip(colon + 1));
+            gap = " ";
+        }
+    }
+    clp_join(model, *model ? model : system->machine, ", CPUs ",
+             clp_attribute(present, CLP_SYS, "devices/system/cpu/present"));
+    return clp_is(machine, "processor", model);
+}
+
+/* Whether the section has this line, which is then marked as seen. */
+static inline int clp_tick(clp_line *section, const char *prefix, const char *key, const char *value,
+                           size_t length)
+{
+    clp_line *line = clp_find(section, prefix, key);
+    return line && line->length == length && !memcmp(line->value, value, length) && ++line->seen;
+}
+
+static inline int clp_all_seen(const clp_line *section, const char *prefix)
+{
+    for (const clp_line *line = section + 1; line->key; line++)
+        if (clp_starts(line->key, prefix) && !line->seen)
+            return 0;
+    return 1;
+}
+
+/* `text` holds the device's model. This adds its kernel driver, and compares. */
+static inline int clp_same_card(clp_line *machine, const char *folder, char *text,
+                                const struct utsname *system)
+{
+    char path[CLP_PATH], link[CLP_PATH], number[CLP_WORDS];
+    ssize_t length = readlink(clp_join(path, folder, "/driver", ""), link, sizeof link - 1);
+    if (length < 0) {
+        clp_join(text, text, "unbound", "");
+    } else {
+        link[length] = 0;
+        clp_join(path, CLP_SYS "/module/", clp_basename(link), "");
+        const char *version = clp_attribute(number, path, "version");
+        clp_join(text, text, clp_basename(link), " ");
+        clp_join(text, text, *version ? version : system->release, "");
+    }
+    return clp_tick(machine, "hardware.", clp_basename(folder), text, strlen(text));
+}
+
+static inline int clp_same_hardware(clp_line *machine, const struct utsname *system)
+{
+    char folder[CLP_PATH], text[CLP_PATH], word[CLP_WORDS];
+    const struct dirent *item;
+    int same = 1;
+    DIR *list = opendir(CLP_SYS "/bus/pci/devices");
+    while (same && list && (item = readdir(list))) {
+        clp_join(folder, CLP_SYS "/bus/pci/devices/", item->d_name, "");
+        const char *kind = *item->d_name == '.' ? "" : clp_attribute(word, folder, "class");
+        if (!clp_starts(kind, "0x03") && !clp_starts(kind, "0x0b40") && !clp_starts(kind, "0x12"))
+            continue;
+        *text = 0;
+        for (int i = 0; i < 2; i++) {
+            const char *id = clp_attribute(word, folder, i ? "device" : "vendor");
+            clp_join(text, text, id + clp_min(strlen(id), 2), i ? " " : ":");
+        }
+        same = clp_same_card(machine, folder, text, system);
+    }
+    if (list)
+        closedir(list);
+
+    list = opendir(CLP_SYS "/class/drm");
+    while (same && list && (item = readdir(list))) {
+        clp_join(text, CLP_SYS "/class/drm/", item->d_name, "/device");
+        if (!clp_starts(item->d_name, "renderD") || !realpath(text, folder))
+            continue;
+        const clp_line *known = clp_find(machine, "hardware.", clp_basename(folder));
+        *text = 0;
+        same = (known && known->seen) || clp_same_card(machine, folder, text, system);
+    }
+    if (list)
+        closedir(list);
+    return same && clp_all_seen(machine, "hardware.");
+}
+
+static inline int clp_same_icd(clp_line *registry, const char *path)
+{
+    char text[4098];
+    long length = clp_is_file(path) ? clp_read(path, text, sizeof text) : -1;
+    if (length < 0)
+        length = (long)strlen(strcpy(text, "(unreadable)"));
+    return clp_tick(registry, "icd.", clp_basename(path), text, (size_t)length);
+}
+
+/* That this account may not look is no sign of a change. The same goes for libraries. */
+static inline int clp_same_registry(clp_line *registry)
+{
+    const char *place = clp_get(registry, "place");
+    const struct dirent *item;
+    char path[CLP_PATH];
+    DIR *list = opendir(place);
+    if (!list && (errno == EACCES || errno == EPERM))
+        return 1;
+    int same = list || !clp_is_file(place) || clp_same_icd(registry, place);
+    while (same && list && (item = readdir(list)))
+        if (clp_ends(item->d_name, ".icd"))
+            same = clp_same_icd(registry, clp_join(path, place, "/", item->d_name));
+    if (list)
+        closedir(list);
+    return same && clp_all_seen(registry, "icd.");
+}
+
+/* Whether it is a file, and is not built for another processor. */
+static inline int clp_is_loadable(const char *path)
+{
+    char theirs[21] = "", ours[21] = "";
+    if (!clp_is_file(path))
+        return 0;
+    clp_read(path, theirs, sizeof theirs);
+    clp_read("/proc/self/exe", ours, sizeof ours);
+    return !clp_starts(theirs, "\177ELF") ||
+           (!memcmp(theirs + 4, ours + 4, 2) && !memcmp(theirs + 18, ours + 18, 2));
+}
+
+/* Where the system would find a library by its bare name: in ld.so.cache, beside libc, or in the
+   usual folders. */
+static inline const char *clp_resolve(char *path, const char *name)
+{
+    size_t length = 0;
+    char *cache = clp_read_all("/etc/ld.so.cache", &length);
+    int found = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t at = 0; !found && at < length; at += strlen(cache + at) + 1) {
+            const char *last = clp_basename(cache + at);
+            if (last == cache + at || strcmp(last, pass ? "libc.so.6" : name))
+                continue;
+            clp_join(path, cache + at, "", "");
+            path[clp_basename(path) - path] = 0;
+            found = clp_is_loadable(clp_join(path, path, name, ""));
+        }
+    free(cache);
+    struct utsname system;
+    uname(&system);
+    if (!found)
+        clp_join(path, clp_join(path, "/usr/lib/", system.machine, "-linux-gnu/"), name, "");
+    found = found || clp_is_loadable(path) ||
+            clp_is_loadable(clp_join(path, "/usr/lib64/", name, "")) ||
+            clp_is_loadable(clp_join(path, "/usr/lib/", name, ""));
+    return found ? path : "";
+}
+
+static inline int clp_same_libraries(clp_line *driver)
+{
+    for (clp_line *line = driver + 1; line->key; line++) {
+        if (line->seen || !clp_starts(line->key, "file."))
+            continue;
+        const char *name = line->key + strlen("file.");
+        char path[CLP_PATH];
+        struct stat status;
+        if (!stat(strchr(name, '/') ? name : clp_resolve(path, name), &status)
+                ? !clp_has_stamp(&status, line->value)
+                : (errno == ENOENT || errno == ENOTDIR) && strcmp(line->value, "absent"))
+            return 0;
+        line->seen = 1;
+    }
+    return 1;
+}
+
+static inline const char *clp_staleness(clp_line *lines)
+{
+    clp_line *machine = clp_next(lines, "machine");
+    struct utsname system;
+    if (!machine || uname(&system) || !clp_same_host(machine, &system))
+        return "the profile is stale: it was made on another machine";
+    if (!clp_same_processor(machine, &system))
+        return "the profile is stale: the processor has changed";
+    if (!clp_same_hardware(machine, &system))
+        return "the profile is stale: a device or its kernel driver has changed";
+    CLP_EACH(registry, lines, "registry")
+        if (!clp_same_registry(registry))
+            return "the profile is stale: the registered drivers have changed";
+    CLP_EACH(driver, lines, "driver")
+        if (!clp_same_libraries(driver))
+            return "the profile is stale: a driver's library has changed";
+    return NULL;
+}
+
+/* ---- Which profile: the choice of clinfo_plus/host/locate.py --------------------------------- */
+
+/* A set-user-ID program must not take build options from a file that its caller chose. */
+static inline const char *clp_variable(const char *name)
+{
+    return getuid() == geteuid() && getgid() == getegid() ? getenv(name) : NULL;
+}
+
+static inline char *clp_in_home(char *path, const char *rest)
+{
+    struct passwd account, *found = NULL;
+    char room[CLP_PATH];
+    const char *home = clp_variable("HOME");
+    if (!home && !getpwuid_r(geteuid(), &account, room, sizeof room, &found) && found)
+        home = found->pw_dir;
+    return clp_join(path, home ? home : "", home ? rest : "", "");
+}
+
+static inline const char *clp_user_profile(char *path)
+{
+    const char *state = clp_variable("XDG_STATE_HOME");
+    struct utsname system;
+    if (state && *state == '/')
+        clp_join(path, state, "", "");
+    else
+        clp_in_home(path, "/.local/state");
+    if (*path != '/' || uname(&system))
+        return "";
+    clp_join(path, path, "/clinfo-plus/", system.nodename);
+    return clp_join(path, path, "/profile.yaml", "");
+}
+
+static inline const char *clp_locate(clinfo_plus_device *d, clinfo_plus_device *spare)
+{
+    char path[CLP_PATH];
+    const char *named = clp_variable("CLINFO_PLUS_PROFILE"), *problem, *stale = NULL;
+    if (named && *named)
+        return clp_load(d, clp_starts(named, "~/") ? clp_in_home(path, named + 1) : named);
+
+    const char *own = clp_user_profile(path);
+    int has_system = !access(CLP_SYSTEM_PROFILE, F_OK);
+    int has_own = !access(own, F_OK);
+    if (has_own) {
+        if ((problem = clp_load(d, own)))
+            return problem;
+        stale = clp_staleness(d->lines);
+        if (!has_system || (!stale && clp_is(clp_next(d->lines, "machine"), "narrowed_by", "")))
+            return stale;
+    }
+    if ((problem = clp_load(spare, CLP_SYSTEM_PROFILE)))
+        return problem;
+    /* A probe that could see no GPU must not hide one that the system's profile has. */
+    int has_gpu = 0;
+    problem = clp_staleness(spare->lines);
+    CLP_EACH(entry, spare->lines, "device")
+        has_gpu |= !problem && clp_is(entry, "type", "gpu");
+    if (has_own && !stale && !has_gpu)
+        return NULL;
+    clinfo_plus_device unused = *d;
+    *d = *spare;
+    *spare = unused;
+    return problem;
+}
+
+/* ---- Which device: the match of clinfo_plus/live.py ------------------------------------------ */
+
+typedef struct {
+    cl_platform_id platform;
+    const char *type;
+    char name[CLP_WORDS], platform_name[CLP_WORDS], version[CLP_WORDS], uuid[40], address[256];
+} clp_identity;
+
+/* A text of the device's, or of the platform's if that is given. The caller frees it. */
+static inline char *clp_ask(cl_device_id device, cl_platform_id platform, cl_uint query)
+{
+    size_t size = 0;
+    if ((platform ? clGetPlatformInfo(platform, query, 0, NULL, &size)
+                  : clGetDeviceInfo(device, query, 0, NULL, &size)) || size > 1 << 16)
+        return NULL;
+    char *text = (char *)calloc(size + 1, 1);
+    if (text && (platform ? clGetPlatformInfo(platform, query, size, text, NULL)
+                          : clGetDeviceInfo(device, query, size, text, NULL)))
+        *text = 0;
+    return text;
+}
+
+static inline void clp_keep(char *words, char *answer)
+{
+    const char *text = answer ? clp_strip(answer) : "";
+    size_t length = clp_min(strlen(text), CLP_WORDS - 1);
+    memcpy(words, text, length);
+    words[length] = 0;
+    free(answer);
+}
+
+static inline int clp_offers(const char *extensions, const char *name)
+{
+    for (const char *at = extensions; at && (at = strstr(at, name)); at++)
+        if ((at == extensions || strchr(" \t\n", at[-1])) && strchr(" \t\n", at[strlen(name)]))
+            return 1;
+    return 0;
+}
+
+/* The whole address, for a query that leaves out the PCI domain, if only one domain has it. */
+static inline void clp_in_any_domain(clp_identity *live, unsigned bus, unsigned slot, unsigned part)
+{
+    char end[32];
+    const struct dirent *item;
+    int count = 0;
+    snprintf(end, sizeof end, ":%02x:%02x.%x", bus, slot, part);
+    DIR *list = bus || slot || part ? opendir(CLP_SYS "/bus/pci/devices") : NULL;
+    while (list && (item = readdir(list)))
+        if (clp_ends(item->d_name, end))
+            snprintf(live->address, sizeof live->address, "%s", count++ ? "" : item->d_name);
+    if (list)
+        closedir(list);
+}
+
+static inline void clp_address(cl_device_id device, const char *extensions, clp_identity *live)
+{
+    enum { KHR = 0x410F, NV_BUS = 0x4008, NV_SLOT = 0x4009, NV_DOMAIN = 0x400A, AMD = 0x4037 };
+    cl_uint at[4] = {0}, slot = 0; /* domain, bus, slot and function */
+    struct {
+        cl_uint type;
+        unsigned char unused[17], at[3];
+    } topology;
+    int known = clp_offers(extensions, "cl_khr_pci_bus_info") &&
+                !clGetDeviceInfo(device, KHR, sizeof at, at, NULL);
+    if (!known && clp_offers(extensions, "cl_nv_device_attribute_query") &&
+        !clGetDeviceInfo(device, NV_BUS, sizeof *at, at + 1, NULL) &&
+        !clGetDeviceInfo(device, NV_SLOT, sizeof slot, &slot, NULL)) {
+        at[2] = slot >> 3;
+        at[3] = slot & 7;
+        if (!(known = !clGetDeviceInfo(device, NV_DOMAIN, sizeof *at, at, NULL)))
+            clp_in_any_domain(live, at[1], at[2], at[3]);
+    } else if (!known && clp_offers(extensions, "cl_amd_device_attribute_query") &&
+               !clGetDeviceInfo(device, AMD, sizeof topology, &topology, NULL) &&
+               topology.type == 1) {
+        clp_in_any_domain(live, topology.at[0], topology.at[1], topology.at[2]);
+    }
+    if (known && (at[0] || at[1] || at[2] || at[3]))
+        snprintf(live->address, sizeof live->address, "%04x:%02x:%02x.%x", at[0], at[1], at[2],
+                 at[3]);
+}
+
+static inline void clp_identify(cl_device_id device, clp_identity *live)
+{
+    enum { UUID = 0x106A };
+    cl_device_type type = 0;
+    unsigned char uuid[16] = {0}, zeros[16] = {0};
+    memset(live, 0, sizeof *live);
+    clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof live->platform, &live->platform, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    live->type = type & CL_DEVICE_TYPE_CPU           ? "cpu"
+                 : type & CL_DEVICE_TYPE_GPU         ? "gpu"
+                 : type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator"
+                                                     : "custom";
+    clp_keep(live->name, clp_ask(device, NULL, CL_DEVICE_NAME));
+    if (!*live->name)
+        strcpy(live->name, "unnamed");
+    clp_keep(live->version, clp_ask(device, NULL, CL_DRIVER_VERSION));
+    if (live->platform)
+        clp_keep(live->platform_name, clp_ask(NULL, live->platform, CL_PLATFORM_NAME));
+
+    char *extensions = clp_ask(device, NULL, CL_DEVICE_EXTENSIONS), *end = live->uuid;
+    if (clp_offers(extensions, "cl_khr_device_uuid") &&
+        !clGetDeviceInfo(device, UUID, sizeof uuid, uuid, NULL) && memcmp(uuid, zeros, sizeof uuid))
+        for (int i = 0; i < 16; i++)
+            end += snprintf(end, 4, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", uuid[i]);
+    clp_address(device, extensions, live);
+    free(extensions);
+}
+
+/* The profile has the first 256 characters of a driver's text, with U+FFFD for any bad bytes. */
+static inline int clp_says(clp_line *entry, const char *key, const char *live)
+{
+    const unsigned char *a = (const unsigned char *)clp_get(entry, key);
+    const unsigned char *b = (const unsigned char *)live;
+    int only_ascii = strstr((const char *)a, "\xef\xbf\xbd") != NULL, characters = 0;
+    for (;; a++, b++) {
+        for (; only_ascii && *a > 127; a++)
+            characters += *a >= 0xc0;
+        while (only_ascii && *b > 127)
+            b++;
+        if (!*a || *a != *b)
+            return !*a && (!*b || characters >= 256);
+        characters += (*a & 0xc0) != 0x80;
+    }
+}
+
+static inline int clp_is_kin(clp_line *entry, const clp_identity *live)
+{
+    return clp_says(entry, "platform", live->platform_name) && clp_is(entry, "type", live->type) &&
+           (!(*live->uuid || *live->address) ||
+            (clp_is(entry, "uuid", live->uuid) && clp_is(entry, "pci_address", live->address)));
+}
+
+static inline int clp_is_twin(clp_line *entry, const clp_identity *live)
+{
+    return clp_is_kin(entry, live) && clp_says(entry, "name", live->name);
+}
+
+/* The device's place among its twins, or -1 unless the driver shows `twins` of them. */
+static inline int clp_rank(cl_device_id device, const clp_identity *live, int twins)
+{
+    cl_device_id peers[256];
+    cl_uint count = 0;
+    clp_identity peer;
+    int alike = 0, rank = -1;
+    if (clGetDeviceIDs(live->platform, CL_DEVICE_TYPE_ALL, 256, peers, &count))
+        return -1;
+    for (cl_uint i = 0; i < count && i < 256; i++) {
+        clp_identify(peers[i], &peer);
+        if (peers[i] == device)
+            rank = alike;
+        alike += !strcmp(peer.name, live->name) && !strcmp(peer.uuid, live->uuid) &&
+                 !strcmp(peer.address, live->address);
+    }
+    return alike == twins ? rank : -1;
+}
+
+/* The twin that has `rank` others before it in their driver's list. */
+static inline clp_line *clp_twin(clp_line *lines, const clp_identity *live, int rank)
+{
+    clp_line *chosen = NULL;
+    for (int taken = 0; taken <= rank; taken++) {
+        long least = LONG_MAX;
+        chosen = NULL;
+        CLP_EACH(entry, lines, "device") {
+            long position = strtol(clp_get(entry, "position"), NULL, 10);
+            if (!entry->seen && position < least && clp_is_twin(entry, live)) {
+                chosen = entry;
+                least = position;
+            }
+        }
+        if (chosen)
+            chosen->seen = 1;
+    }
+    return chosen;
+}
+
+static inline const char *clp_match(clinfo_plus_device *d, cl_device_id device)
+{
+    const char *changed = "the profile is stale: the device or its driver has changed";
+    clp_identity live;
+    int twins = 0;
+    clp_identify(device, &live);
+    CLP_EACH(entry, d->lines, "device")
+        twins += clp_is_twin(entry, &live);
+    /* Drivers rename their devices from one version to the next. */
+    CLP_EACH(entry, d->lines, "device") {
+        if (!(twins ? clp_is_twin(entry, &live) : clp_is_kin(entry, &live)))
+            continue;
+        if (!clp_says(entry, "driver_version", live.version))
+            return changed;
+        const char *library = clp_get(entry, "driver");
+        CLP_EACH(driver, d->lines, "driver")
+            if (clp_is(driver, "library", library) && !clp_same_libraries(driver))
+                return changed;
+    }
+    if (!twins)
+        return "the device is not in the profile. Run `clinfo-plus probe`";
+    d->device = device;
+    if (!(d->entry = clp_twin(d->lines, &live, twins > 1 ? clp_rank(device, &live, twins) : 0)))
+        return "the device is not in the profile under an address, and not all its twins are in view";
+    if (clp_is(d->entry, "stale", "true"))
+        return changed;
+    if (!clp_is(d->entry, "status", "valid"))
+        return "the device is not valid. Run `clinfo-plus status`";
+    return NULL;
+}
+
+static inline clinfo_plus_device *clinfo_plus_open(cl_device_id device, const char **why)
+{
+    clinfo_plus_device *d = (clinfo_plus_device *)calloc(1, sizeof *d);
+    clinfo_plus_device *spare = (clinfo_plus_device *)calloc(1, sizeof *spare);
+    const char *problem = !device       ? "no device was given"
+                          : d && spare ? clp_locate(d, spare)
+                                       : "there is not enough memory";
+    if (!problem)
+        problem = clp_match(d, device);
+    clinfo_plus_close(spare);
+    if (problem)
+        clinfo_plus_close(d);
+    if (why)
+        *why = problem;
+    return problem ? NULL : d;
+}
+
+#endif /* __linux__ */
+#endif
