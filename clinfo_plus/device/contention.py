@@ -1,55 +1,84 @@
 """Whether a device is fit to be timed: real hardware, with no other work on it."""
 
-import itertools
 import os
-import statistics
 import time
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from clinfo_plus.device.session import Session
-from clinfo_plus.profile import timings
-from clinfo_plus.profile.model import Finding
+
+Samples = TypeVar("Samples")
 
 # Oclgrind makes about 10^6 multiply-adds a second, and the compilers that we know 3 × 10^8 or more.
 LEAST_PACE = 2e7
 MAX_FOREIGN_SHARE = 0.25  # of our cores' time
 SHORTEST_WATCH = 0.15  # the kernel counts in ticks of 10 ms
-# Most idle GPUs start a kernel within microseconds. A shared one ends another program's turn first.
-MAX_WAIT = 0.0005
-TRAIN = 24  # launches, which together outlast several turns
+RECENT_SECONDS = 0.03  # a look at a GPU that is this fresh is not repeated between timings
+ATTEMPTS = 3  # at a measurement that other work on a GPU keeps coming into
+IDLE_LOOKS, IDLE_PAUSE = 5, 0.15
 
 
 def is_interpreted(session: Session) -> bool:
     return session.bench.on_cpu and session.stopwatch.cpu_pace < LEAST_PACE
 
 
-class Watch:
-    """Afterwards, `busy` says whether other work was on the device while this was entered."""
-
-    def __init__(self, session: Session) -> None:
-        self._session, self.busy = session, False
-
-    def __enter__(self) -> "Watch":
-        if self._session.bench.on_cpu:
-            self._before = _CpuTime.now()
-        else:
-            self.busy = _must_wait(self._session)
-        return self
-
-    def __exit__(self, error: object, *_: object) -> None:
-        if not (error or self.busy):
-            on_cpu = self._session.bench.on_cpu
-            self.busy = _others_ran(self._before) if on_cpu else _must_wait(self._session)
+def _runs_on_our_cores(session: Session) -> bool:
+    """Mesa's software loader calls a GPU a CPU, but does not say that it shares our memory."""
+    return session.bench.on_cpu and session.bench.limits.unified_memory
 
 
-def disturbed(finding: Finding) -> Finding:
-    """A rate or a time is still what the device gave. A size inferred from times may be wrong."""
-    if finding.method == timings.TIMING or not finding.known:
-        return finding._replace(busy=True)
-    if not finding.clock:
-        return finding
-    return Finding.unknown("other work disturbed the timings")._replace(busy=True)
+def watched(
+    session: Session, measure: Callable[[], Samples], *, uses_host: bool = False
+) -> tuple[Samples, bool]:
+    """What `measure` gives, and whether other work disturbed it.
+
+    With `uses_host`, a GPU's figures also suffer from other work on the host's cores.
+    """
+    deadline, attempts = session.deadline(30), ATTEMPTS
+    while True:
+        before = _CpuTime.now()
+        if _runs_on_our_cores(session):
+            return measure(), _others_ran(before)
+        samples, shared = _on_a_gpu(session, measure)
+        attempts -= 1
+        # A desktop draws a frame now and then, and the next attempt may be free of it.
+        if not (shared and attempts) or deadline.passed or session.sharing.is_shared():
+            return samples, shared or (uses_host and _others_ran(before))
+        session.begin(session.request)
+
+
+def _on_a_gpu(session: Session, measure: Callable[[], Samples]) -> tuple[Samples, bool]:
+    """The best of a series is wrong only if other work lasted to its end, so we look right then."""
+    shared = False
+
+    def look(unless_within: float = RECENT_SECONDS) -> None:
+        nonlocal shared
+        if not shared and time.monotonic() - session.sharing.alone_at > unless_within:
+            shared = session.sharing.is_shared()
+
+    look()
+    session.stopwatch.after_series = look
+    try:
+        samples = measure()
+    finally:
+        session.stopwatch.after_series = None
+    look(RECENT_SECONDS / 10)
+    return samples, shared
+
+
+def is_taken(session: Session) -> bool:
+    """Whether a GPU has other work that lasts."""
+    return not _runs_on_our_cores(session) and all(session.sharing.is_shared() for _ in range(2))
+
+
+def is_idle(session: Session) -> bool:
+    """Whether it has no other work for most of a second. This launches next to nothing."""
+    before = _CpuTime.now()
+    for _ in range(IDLE_LOOKS):
+        if not _runs_on_our_cores(session) and session.sharing.is_shared():
+            return False
+        time.sleep(IDLE_PAUSE)
+    return not (_runs_on_our_cores(session) and _others_ran(before))
 
 
 class _CpuTime(NamedTuple):
@@ -71,24 +100,3 @@ def _others_ran(before: _CpuTime) -> bool:
     wall, everyone, ours = (now - then for now, then in zip(_CpuTime.now(), before, strict=True))
     capacity = max(wall, SHORTEST_WATCH) * len(os.sched_getaffinity(0))
     return everyone - ours > MAX_FOREIGN_SHARE * capacity
-
-
-def _must_wait(session: Session) -> bool:
-    """Whether a GPU is shared. One that is slow to start a launch may just have been asleep."""
-    bench, stopwatch = session.bench, session.stopwatch
-    empty = stopwatch.empty()
-    waits = [stopwatch.read(empty).waiting for _ in range(9)]
-    if stopwatch.clock != "device" or statistics.median(waits) <= MAX_WAIT:
-        return False
-    launch, _ = stopwatch.spinning(stopwatch.once, MAX_WAIT)
-    events = [bench.enqueue(launch) for _ in range(TRAIN)]
-    bench.queue.finish()
-    return was_interrupted([event.profile.end / 1e9 for event in events])
-
-
-def was_interrupted(ends: Sequence[float]) -> bool:
-    """Whether equal launches, queued together, lost turns: alone, they end at even intervals."""
-    intervals = sorted(later - earlier for earlier, later in itertools.pairwise(ends))
-    usual = intervals[len(intervals) // 4]
-    lost = sum(interval - usual for interval in intervals if interval > usual + MAX_WAIT)
-    return lost > MAX_FOREIGN_SHARE * sum(intervals)

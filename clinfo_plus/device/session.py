@@ -9,6 +9,7 @@ import pyopencl as cl
 from clinfo_plus.device import faults
 from clinfo_plus.device.arrays import Arrays
 from clinfo_plus.device.bench import Bench
+from clinfo_plus.device.sharing import Sharing
 from clinfo_plus.device.timing import Deadline, Stopwatch
 from clinfo_plus.profile.features import NOT_BUILT
 from clinfo_plus.profile.model import Check, Entry
@@ -26,6 +27,7 @@ class Session:
     ) -> None:
         self.bench = kind(device, options, self._before_launch)
         self.stopwatch = Stopwatch(self.bench)
+        self.sharing = Sharing(self.bench, self.stopwatch)
         self._timeout, self._notify = timeout, notify
         self.begin(Request("open"))
 

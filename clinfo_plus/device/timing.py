@@ -41,6 +41,7 @@ class Reading(NamedTuple):
 class Stopwatch:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
+        self.after_series: Callable[[], None] | None = None  # of timings that make a figure
 
     def read(self, action: Action) -> Reading:
         self._bench.queue.finish()
@@ -143,14 +144,14 @@ class Stopwatch:
                 agreed = times[AGREEING - 1] <= times[0] * (1 + AGREEMENT)
                 if agreed or spent > MOST_SECONDS:
                     break
-        return _summary(times, "host" if round_trip else self.clock)
+        return self._concluded([times], "host" if round_trip else self.clock)[0]
 
     def best(self, action: Action, seconds: float, *, round_trip: bool = False) -> Timing:
         """The best time within `seconds`, for a caller who cannot wait for a steady one."""
         deadline, times = Deadline(seconds), list[float]()
         while len(times) < AGREEING or not deadline.passed:
             times.append(self.read(action).host if round_trip else self.once(action))
-        return _summary(times, "host" if round_trip else self.clock)
+        return self._concluded([times], "host" if round_trip else self.clock)[0]
 
     def sweep(self, actions: Mapping[Key, Action], rounds: int) -> dict[Key, float]:
         """Each action's shortest time."""
@@ -163,7 +164,12 @@ class Stopwatch:
         for turn in range(rounds):
             for index in self._bench.random.permutation(len(keys)):
                 times[index, turn] = self.once(actions[keys[index]])
-        return {k: _summary(row.tolist(), self.clock) for k, row in zip(keys, times, strict=True)}
+        return dict(zip(keys, self._concluded(times.tolist(), self.clock), strict=True))
+
+    def _concluded(self, series: list[list[float]], clock: str) -> list[Timing]:
+        if self.after_series:
+            self.after_series()
+        return [_summary(times, clock) for times in series]
 
 
 def _summary(times: list[float], clock: str) -> Timing:

@@ -98,15 +98,20 @@ class _Worker:
         session.begin(request)
         if probe.timed == "all" and contention.is_interpreted(session):
             raise faults.ProbeError(faults.INTERPRETED)
-        watch = contention.Watch(session) if probe.timed != "none" else None
-        with watch or contextlib.nullcontext():
-            samples = _module(probe, "experiment").measure(session, *_variant(probe))
+        measure = functools.partial(_module(probe, "experiment").measure, session, *_variant(probe))
+        if probe.timed == "none":
+            samples, busy = measure(), False
+        else:
+            samples, busy = contention.watched(session, measure, uses_host=probe.uses_host)
         # As they will be stored, so that replaying them gives the same findings.
         samples = json.loads(json.dumps(samples, allow_nan=False))
         findings = _module(probe, "inference").infer(samples, *_variant(probe))
-        if watch and watch.busy:
-            findings = {key: contention.disturbed(finding) for key, finding in findings.items()}
-        return Result(findings, session.checks, samples, build_failed=session.bench.build_failed)
+        failed = session.bench.build_failed
+        return Result(findings, session.checks, samples, disturbed=busy, build_failed=failed)
+
+    def idle(self, request: Request) -> Result:
+        self._session.begin(request)
+        return Result(disturbed=not contention.is_idle(self._session))
 
     def verify(self, request: Request) -> Result:
         session, probe = self._session, catalog.PROBES[request.subject]

@@ -28,14 +28,23 @@ class Steps:
         """The samples are the rates by name. A device that has other work is left alone."""
         if contention.is_interpreted(self._session):
             raise faults.ProbeError(faults.INTERPRETED)
-        found: dict[str, timings.Rate] = {}
-        with contention.Watch(self._session) as watch:
-            for name in () if watch.busy else names:
+
+        def measure() -> dict[str, timings.Rate]:
+            found: dict[str, timings.Rate] = {}
+            for name in names:
                 try:
                     found |= getattr(rates, name)(self._session, seconds)
                 except faults.WrongOutputError as error:
-                    return Result(checks=[Check(name, "failed", str(error))], samples={})
-        if watch.busy:
+                    wrong.append(Check(name, "failed", str(error)))
+            return found
+
+        wrong: list[Check] = []
+        found, busy = dict[str, timings.Rate](), contention.is_taken(self._session)
+        if not busy:
+            found, busy = contention.watched(self._session, measure)
+        if wrong:
+            return Result(checks=wrong[:1], samples={})
+        if busy:
             raise faults.BusyError("the device has other work")
         return Result(samples={k: timings.per_nanosecond(rate).value for k, rate in found.items()})
 

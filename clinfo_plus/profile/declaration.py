@@ -31,9 +31,10 @@ class Probe(NamedTuple):
     methods: Mapping[str, str] = EMPTY  # for each method that its findings name, what was done
     needs: Sequence[str] = ()  # probes that run first; if their values change, this one runs again
     plots: Sequence[Callable[[Any], Plot]] = ()  # each draws its samples
-    # With "some" or "all" of its values from a clock, it is repeated if the device was busy. With
-    # "all", it is not run on an interpreter.
+    # With "some" or "all" of its values from a clock, those are null if the device was busy, and
+    # it is repeated. With "all", it is not run on an interpreter.
     timed: Literal["none", "some", "all"] = "none"
+    uses_host: bool = False  # whether other work on the host's cores disturbs it on any device
     essential: bool = False  # whether the device is valid only if it succeeds
     obeys_overrides: bool = False  # whether an override of its values limits what it launches
 

@@ -72,7 +72,7 @@ class Result(NamedTuple):
     samples: Any = None
     devices: Sequence[Entry] = ()
     libraries: Sequence[str] = ()
-    disturbed: bool = False  # whether the parent was suspended meanwhile
+    disturbed: bool = False  # whether the device had other work, or the parent was suspended
     build_failed: bool = False  # whether any build did, even one that it could do without
     fault: Fault | None = None
 

@@ -84,7 +84,7 @@ class Supervisor:
             self._child = self._child or child.Child(self._environment)
             pauses = self._child.pauses
             result = self._converse(self._child, message)
-            result = result._replace(disturbed=self._child.pauses > pauses)
+            result = result._replace(disturbed=result.disturbed or self._child.pauses > pauses)
         except ChildLostError as lost:
             result, self._hung = Result(fault=lost.fault), lost.hung
         self.libraries += result.libraries

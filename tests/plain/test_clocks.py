@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from clinfo_plus.device.contention import was_interrupted
+from clinfo_plus.device.sharing import was_interrupted
 from clinfo_plus.device.timing import Reading, timer_agrees
 
 

@@ -19,7 +19,8 @@ class Samples(TypedDict):
 def infer(samples: Samples) -> Findings:
     used = samples["thread" if samples["on_cpu"] else "process"]
     if used > SPINNING or samples["process"] < SLEEPING:
-        return {KEY: Finding.measured(used > SPINNING, METHOD, cores=round(used, 2))}
+        finding = Finding.measured(used > SPINNING, METHOD, cores=round(used, 2))
+        return {KEY: finding._replace(clock="host")}
     if samples["on_cpu"]:
         return {KEY: Finding.unknown("the kernels themselves run on the CPU")}
     return {KEY: Finding.unknown(f"waiting used {used:.0%} of a core")}

@@ -12,6 +12,7 @@ PROBES = [
         version=1,
         depth="full",
         timed="all",
+        uses_host=True,
         fields=[
             Field(
                 KEY,

@@ -26,7 +26,8 @@ def _padding(samples: Samples) -> Finding:
         # A CPU's speed wanders by more than the margins here.
         return Finding.measured(0, banks.METHOD, "there are no banks to conflict")
     if samples["banks"] == "unknown" and samples["on_cpu"] and columns[0] < CONFLICT * row:
-        return Finding.measured(0, METHOD, "a column is as fast as a row")
+        finding = Finding.measured(0, METHOD, "a column is as fast as a row")
+        return finding._replace(clock=samples["row"]["clock"])
     best = min(columns)
     if best >= CONFLICT * row:
         return Finding.unknown(

@@ -13,6 +13,7 @@ PROBES = [
         version=1,
         depth="full",
         timed="all",
+        uses_host=True,
         fields=[
             rate(KEYS[0], "Bytes sent from pinned host memory.", use=_PINNED)._replace(
                 kind=LINK_RATE
