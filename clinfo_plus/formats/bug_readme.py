@@ -6,11 +6,13 @@ from typing import Any
 
 from clinfo_plus.formats.text import printable
 from clinfo_plus.profile.kinds import spell
+from clinfo_plus.profile.model import HIDDEN
 
 _FILES = """\
 Each case has its kernel in kernel.cl, its build options and launches in case.json, and its data
 as raw bytes in input-*.bin and expected.bin. If it ran while this was written, actual.bin has what
-the device gave. report.json has all of the above and more. It includes the card's UUID."""
+the device gave. report.json has all of the above and more. Names of people and machines, private
+paths and UUIDs are given as <hidden>."""
 
 
 def text(report: Mapping[str, Any], folders: Sequence[str]) -> str:
@@ -22,10 +24,12 @@ def _lines(report: Mapping[str, Any], folders: Sequence[str]) -> Iterator[str]:
     yield f"OpenCL fault report: {device['name']}"
     yield f"Written by {report['written_by']} at {report['at']}."
     yield from _section("What failed", report["failed_checks"] or ["Nothing."])
-    variables = [f"{name}={shlex.quote(value)}" for name, value in report["variables"].items()]
+    settings = {name: f"{name}={shlex.quote(value)}" for name, value in report["variables"].items()}
+    hidden = [setting for setting in settings.values() if HIDDEN in setting]
     how = [
-        " ".join([*variables, "python3 reproduce.py"]),
+        " ".join([*(s for s in settings.values() if s not in hidden), "python3 reproduce.py"]),
         "It needs only pyopencl, and exits 1 if a case fails, crashes or hangs.",
+        *(f"Also set here: {setting}" for setting in hidden),
     ]
     yield from _section("To reproduce it", how)
     cases = [

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from clinfo_plus.errors import DeviceError, InputError
-from clinfo_plus.host import families
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile import layout
 from clinfo_plus.profile.model import WENT_DOWN, Driver, Entry, Survey, now
-from clinfo_plus.service.health import baseline, burn, steps
+from clinfo_plus.service.health import baseline, burn, privacy, steps
 from clinfo_plus.service.watcher import Watcher
 from clinfo_plus.version import VERSION
 
@@ -58,17 +57,23 @@ def gather(survey: Survey, entry: Entry, config: Config, watcher: Watcher) -> di
             failed.append(result.fault.reason)
     cases = result.samples or []
     failed += [f"{case['name']}: {case['flaw']}" for case in cases if case.get("flaw")]
+    scrub = privacy.Scrubber(survey)
+    identity = {field.key: getattr(entry, field.key) for field in layout.IDENTITY}
+    del identity["uuid"]
+    sizes = {name: stamp.partition(",")[0] for name, stamp in driver.files.items()}
+    for case in cases:
+        case["flaw"] = scrub.data(case.get("flaw"))
     return {
         "written_by": f"clinfo-plus {VERSION}",
         "at": now(),
-        "system": dict(_system(survey)),
-        "device": {field.key: getattr(entry, field.key) for field in layout.IDENTITY},
+        "system": scrub.data(dict(_system(survey))),
+        "device": identity | scrub.data({key: identity[key] for key in ("driver", "reason")}),
         "reported": entry.reported,
-        "driver": {"path": driver.path, "files": driver.files},
-        "variables": families.read_by(driver.library, config.driver_environment()),
+        "driver": scrub.data({"path": driver.path, "files": sizes}),
+        "variables": scrub.data(privacy.variables(driver, config.driver_environment())),
         "sensors": sensors,
-        "health": health._asdict(),
-        "failed_checks": [*dict.fromkeys(failed)],
+        "health": health._asdict() | {"failed_checks": scrub.data(health.failed_checks)},
+        "failed_checks": scrub.data([*dict.fromkeys(failed)]),
         "seed": seed,
         "timeout": steps.step_timeout(config),
         "cases": cases,
