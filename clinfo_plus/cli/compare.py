@@ -2,17 +2,20 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from clinfo_plus.cli import output
-from clinfo_plus.errors import Error, InputError
+from clinfo_plus.errors import Error, InputError, NoProfileError, StaleProfileError
 from clinfo_plus.formats import changes, evidence
-from clinfo_plus.formats.comparison import Difference, Omissions
+from clinfo_plus.formats.comparison import UNKNOWN, Difference, Omissions
 from clinfo_plus.formats.fleet import Fleet
-from clinfo_plus.host.locate import locate
+from clinfo_plus.host import staleness
+from clinfo_plus.host.locate import locate, store_at, through
 from clinfo_plus.profile.model import Survey
 from clinfo_plus.profile.store import Store
+from clinfo_plus.profile.view import Staleness, View
 
 
 class _Result(NamedTuple):
@@ -20,6 +23,7 @@ class _Result(NamedTuple):
     differences: list[Difference]
     groups: list[dict[str, Any]]
     unreadable: list[str]
+    stale: str | None = None  # why the newer profile proves nothing
 
 
 def run(options: Namespace) -> int:
@@ -35,14 +39,18 @@ def run(options: Namespace) -> int:
     else:
         for group in result.groups:
             output.say("{devices} × {model}, in {machines} of the profiles".format(**group))
-        for difference in result.differences:
-            output.say(_line(difference, many))
+        for line in _lines(result.differences, many):
+            output.say(line)
         output.say(result.summary)
         for omission in omitted.as_data():
             output.say(_omission(**omission))
     for problem in result.unreadable:
         output.complain(problem)
-    return InputError.exit_code if result.unreadable else int(bool(result.differences))
+    if result.stale:
+        output.complain(result.stale)
+    if result.unreadable or result.stale:
+        return (InputError if result.unreadable else StaleProfileError).exit_code
+    return int(bool(result.differences))
 
 
 def _read(file: str | Path) -> Survey:
@@ -56,7 +64,7 @@ def _wanted(found: list[Difference], options: Namespace) -> list[Difference]:
 
 
 def _among(options: Namespace, ratio: float | None, omitted: Omissions) -> _Result:
-    fleet, files, unreadable = Fleet(ratio, omitted), options.files, []
+    fleet, files, unreadable = Fleet(ratio, omitted, gate=options.regressions), options.files, []
     for file in dict.fromkeys(files):
         try:
             fleet.add(file, _read(file))
@@ -65,7 +73,9 @@ def _among(options: Namespace, ratio: float | None, omitted: Omissions) -> _Resu
     odd = _wanted(fleet.oddities(), options)
     read = len(set(files)) - len(unreadable)
     summary = f"Odd ones out: {len({each.file for each in odd})} of {read} profiles."
-    return _Result(summary, odd, fleet.groups(), unreadable)
+    stale = (each.file for each in odd if each.key == "probe.stale" and options.regressions)
+    why = next((f"{file} is stale, so it proves nothing." for file in stale), None)
+    return _Result(summary, odd, fleet.groups(), unreadable, why)
 
 
 def _over_time(options: Namespace, ratio: float | None, omitted: Omissions) -> _Result:
@@ -75,21 +85,62 @@ def _over_time(options: Namespace, ratio: float | None, omitted: Omissions) -> _
     surveys = {path: _read(path) for path in dict.fromkeys(paths)}
     if len(paths) < 2:
         here = locate(options.profile)
-        paths = [*(paths or here.store.history()), here.store.path]
-        surveys[here.store.path] = here.survey
-    newer = surveys[paths[-1]]
-    for old, new in zip(paths[-2::-1], paths[::-1], strict=False):
+        layer = max(here.layers, key=lambda layer: layer.survey.probed_at or "")
+        newer = here.survey if paths else layer.survey
+        store = here.store if paths else layer.store
+        paths = [*(paths or store.history()), store.path]
+    else:
+        here, newer = None, surveys[paths[-1]]
+    stale = _staleness(paths[-1], newer, here) if options.regressions else None
+    if options.regressions and not (paths[1:] or stale):
+        raise NoProfileError("there is no earlier profile, so nothing was compared.")
+    summary = "No difference." if paths[1:] else "There is no earlier profile."
+    found: list[Difference] = []
+    for old in paths[-2::-1]:
         older = surveys.get(old) or _read(old)
-        if found := changes.between(older, newer, str(new), ratio, omitted):
+        found = changes.between(
+            older, newer, str(paths[-1]), ratio, omitted, gate=options.regressions
+        )
+        if found:
             found = _wanted(found, options)
             summary = "From" if found else "No regression from"
-            return _Result(f"{summary} {old} to {new}, written {newer.probed_at}.", found, [], [])
-        newer = older
-    return _Result("No difference." if paths[1:] else "There is no earlier profile.", [], [], [])
+            summary += f" {old} to {paths[-1]}, written {newer.probed_at}."
+            break
+    return _Result("The newer profile is stale." if stale else summary, found, [], [], stale)
+
+
+def _staleness(path: Path, survey: Survey, here: View | None) -> str | None:
+    """Why a gate cannot pass it. A file in use here is judged, and any other is taken as it is."""
+    store = here.store if here else store_at(path)
+    if store.role:
+        found = through(store)
+        return found.stale and f"the profile is stale: {found.stale}. {found.advice()}."
+    # One that is named by --profile may well be another machine's.
+    verdict = staleness.judge(survey) if here else Staleness()
+    marked = (f"{entry.id} has changed" for entry in survey.devices if entry.probe.stale)
+    reason = (not verdict.foreign and verdict.reason) or next(marked, None)
+    return f"{path} is stale: {reason}." if reason else None
+
+
+def _lines(differences: list[Difference], many: bool) -> Iterator[str]:
+    """Values that have gone take one line for each device."""
+    gone: dict[tuple[str, str], list[str]] = {}
+    for difference in differences:
+        if difference.found == UNKNOWN:
+            where = difference.file if many else "", ", ".join(difference.devices)
+            gone.setdefault(where, []).append(difference.key)
+        else:
+            yield _line(difference, many)
+    for where, keys in gone.items():
+        yield ": ".join(filter(None, [*where, f"there is no value for {_some(keys)}"]))
+
+
+def _some(keys: list[str]) -> str:
+    return ", ".join(keys[:3]) + (f" and {len(keys) - 3} more" if keys[3:] else "")
 
 
 def _omission(reason: str, keys: list[str], devices: int) -> str:
-    what = ", ".join(keys[:3]) + (f" and {len(keys) - 3} more" if keys[3:] else "")
+    what = _some(keys)
     where = f"{devices} device{'s' if devices > 1 else ''}"
     return f"Not compared on {where}, because {reason}: {what or 'all measured values'}."
 

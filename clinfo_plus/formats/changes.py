@@ -2,18 +2,28 @@
 
 from collections.abc import Iterator
 
-from clinfo_plus.formats.comparison import SOUND, Difference, Omissions, facts, same, troubles
+from clinfo_plus.formats.comparison import (
+    SOUND,
+    UNKNOWN,
+    Difference,
+    Omissions,
+    facts,
+    same,
+    troubles,
+    unknowns,
+)
 from clinfo_plus.profile.model import Entry, Survey
 
 
 def between(
-    old: Survey, new: Survey, file: str, ratio: float | None, omitted: Omissions
+    old: Survey, new: Survey, file: str, ratio: float | None, omitted: Omissions, *, gate: bool
 ) -> list[Difference]:
+    """To a `gate`, any value that has gone is a difference, whatever the reason."""
     before, after = ({entry.id: entry for entry in survey.devices} for survey in (old, new))
     found = [
         Difference(file, [id], *change)
         for id in before | after
-        for change in _changes(before.get(id), after.get(id), ratio, omitted)
+        for change in _changes(before.get(id), after.get(id), ratio, omitted, gate)
     ]
     # A driver's library is renamed with each version, so only the failed ones are named.
     were, are = ([d.library for d in s.drivers if d.status == "failed"] for s in (old, new))
@@ -25,7 +35,7 @@ def between(
 
 
 def _changes(
-    old: Entry | None, new: Entry | None, ratio: float | None, omitted: Omissions
+    old: Entry | None, new: Entry | None, ratio: float | None, omitted: Omissions, gate: bool
 ) -> Iterator[tuple[str, object, object]]:
     if not (old and new):
         yield "status", old.status if old else "absent", new.status if new else "absent"
@@ -34,13 +44,18 @@ def _changes(
         {"name": entry.name, **facts(entry, "", omitted), **SOUND, **dict(troubles(entry))}
         for entry in (old, new)
     )
+    gone = unknowns(new)
     for key in was | now:
         if key in was and key in now:
             if not same(key, was[key], now[key], ratio):
                 yield key, was[key], now[key]
-        # A value that a crash has taken is a loss to its readers. One that noise hid is not.
-        elif key in was and new.status == "valid" and _was_lost_to_a_crash(new, key):
-            yield key, was[key], "unknown"
+        # A value that a crash has taken is a change. One that noise hid may be none.
+        elif (
+            key in was
+            and key in gone
+            and ((gate and was[key] is not None) or _was_lost_to_a_crash(new, key))
+        ):
+            yield key, was[key], UNKNOWN
         elif old.status == new.status and not (key in old.findings and key in new.findings):
             omitted.add("only one profile has the value", "", new.id, key)
 

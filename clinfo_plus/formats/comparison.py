@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from clinfo_plus.profile.cards import model_name
 from clinfo_plus.profile.catalog import KEYS, VALUES
-from clinfo_plus.profile.kinds import within
+from clinfo_plus.profile.kinds import is_gone, within
 from clinfo_plus.profile.model import BASELINE, Entry
 
 # What is wrong with a device whatever its peers have, by the value that a sound one has.
 SOUND = {"health.state": "ok", "probe.stale": False, "probe.barred": None, "busy": None}
+UNKNOWN = "unknown"  # in place of a value that has gone
 
 
 class Difference(NamedTuple):
@@ -32,10 +33,11 @@ class Difference(NamedTuple):
             return len(found or ()) > len(expected or ())
         if key.startswith("count of "):
             return bool(found < expected)
-        better = KEYS[key].kind.better if key in KEYS else 0
-        if found == "unknown" or None in (expected, found):
-            return found == "unknown" or (found is None and better > 0)
-        return bool(better and (found - expected) * better < 0)
+        if key == "default_device":
+            return found is None
+        if found == UNKNOWN:
+            return True
+        return (KEYS[key].kind.worse or is_gone)(expected, found) if key in KEYS else False
 
 
 class Omissions:
@@ -81,6 +83,12 @@ def facts(entry: Entry, file: str, omitted: Omissions) -> dict[str, Any]:
     return found | {
         f"health.{BASELINE}{k}": rate for k, rate in entry.health.rates(BASELINE).items()
     }
+
+
+def unknowns(entry: Entry) -> frozenset[str]:
+    """The keys for which a valid device's readers get nothing, and not a null that was measured."""
+    keys = VALUES if entry.status == "valid" else ()
+    return frozenset(key for key in keys if not entry.finding(key).known)
 
 
 def troubles(entry: Entry) -> Iterator[tuple[str, Any]]:

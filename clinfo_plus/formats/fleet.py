@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 
 from clinfo_plus.formats.comparison import (
     SOUND,
+    UNKNOWN,
     Difference,
     Omissions,
     facts,
     model,
     same,
     troubles,
+    unknowns,
 )
 from clinfo_plus.profile import timings
 from clinfo_plus.profile.catalog import KEYS
@@ -35,14 +37,19 @@ class _Member(NamedTuple):
     id: str
     facts: dict[str, Any]
     on_cpu: bool
+    unknown: frozenset[str]
 
 
 class Fleet:
     """Only the facts of each profile are kept, so memory grows in step with the devices."""
 
-    def __init__(self, ratio: float | None, omitted: Omissions) -> None:
-        """A `ratio` is the limit for rates, in place of one from the fleet's own spread."""
-        self._ratio, self._omitted = ratio, omitted
+    def __init__(self, ratio: float | None, omitted: Omissions, *, gate: bool) -> None:
+        """A `ratio` is the limit for rates, in place of one from the fleet's own spread.
+
+        To a `gate`, a device is odd if it lacks a value that most of its peers have.
+        """
+        self._ratio, self._omitted, self._gate = ratio, omitted, gate
+        self._unknowns: dict[frozenset[str], frozenset[str]] = {}  # one copy of each
         self._dates: dict[str, str] = {}
         self._members: dict[str, list[_Member]] = defaultdict(list)
         self._inventories: dict[Inventory, list[str]] = defaultdict(list)
@@ -51,7 +58,10 @@ class Fleet:
     def add(self, file: str, survey: Survey) -> None:
         for entry in survey.devices:
             known = facts(entry, file, self._omitted)
-            self._members[model(entry)].append(_Member(file, entry.id, known, entry.type == "cpu"))
+            unknown = unknowns(entry) if self._gate else frozenset()
+            unknown = self._unknowns.setdefault(unknown, unknown)
+            member = _Member(file, entry.id, known, entry.type == "cpu", unknown)
+            self._members[model(entry)].append(member)
             wrong = dict(troubles(entry))
             # A CPU is seldom idle.
             busy = [k for k, f in entry.findings.items() if f.busy and f.method == timings.TIMING]
@@ -93,7 +103,10 @@ class Fleet:
             usual = _usual(key, values)
             # A CPU's rates jump with its other work, however well most of them agree.
             ratio = self._ratio or (None if members[0].on_cpu else _spread(key, values, usual))
-            for file, id, known, _ in holders:
+            if usual is not None and 2 * len(holders) > len(members):
+                lacking = (member for member in members if key in member.unknown)
+                yield from (Difference(m.file, [m.id], key, usual, UNKNOWN) for m in lacking)
+            for file, id, known, *_ in holders:
                 if len(holders) == 1:
                     self._omitted.add("no other device of the model has the value", file, id, key)
                 elif not same(key, usual, known[key], ratio):

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from clinfo_plus.profile.kinds import FEATURE, TEXT, Field, choice
+from clinfo_plus.profile.kinds import FEATURE, TEXT, Field, choice, requirement
 from clinfo_plus.profile.model import Finding
 
 METHOD = "feature test"
@@ -25,12 +25,14 @@ def flag(key: str, what: str, use: str = "") -> Field:
 
 def options(key: str, what: str) -> Field:
     meaning = f"The build options that {what} need; null if they need none or do not work."
-    return Field(key, TEXT, meaning, "Add them to the options of clBuildProgram.")
+    return Field(key, requirement(TEXT), meaning, "Add them to the options of clBuildProgram.")
 
 
 def extension(key: str, name: str, what: str) -> Field:
     meaning = f"The extension to enable for {what}; null if they need none or do not work."
-    return Field(key, choice(name), meaning, "Name it in #pragma OPENCL EXTENSION ... : enable.")
+    return Field(
+        key, requirement(choice(name)), meaning, "Name it in #pragma OPENCL EXTENSION ... : enable."
+    )
 
 
 def verdict(test: Test) -> Finding:

@@ -38,7 +38,8 @@ class Kind(NamedTuple):
     timed: bool = False  # whether it differs a little from one probe to the next
     # For a rate: the least ratio to a fleet's median that is odd, however well the fleet agrees.
     floor: float | None = None
-    better: int = 0  # 1 if more is better, -1 if less is
+    # Given an old value and a new one that differs, either of which may be null: is it a loss?
+    worse: Callable[[Any, Any], bool] | None = None
     choices: Sequence[str] = ()
     columns: Sequence[str] = ()  # the parts of each item, if it is a list of records
 
@@ -102,12 +103,33 @@ def timing(tolerance: float) -> Kind:
     return NUMBER._replace(same=lambda a, b: within(a, b, tolerance), order=float, timed=True)
 
 
+def is_gone(old: Any, new: Any) -> bool:
+    return old is not None and new is None
+
+
+def ranked(kind: Kind, merit: Callable[[Any], Any]) -> Kind:
+    """Values with less merit are worse, and so is none."""
+    return kind._replace(
+        worse=lambda old, new: old is not None and (new is None or merit(new) < merit(old))
+    )
+
+
 def more_is_better(kind: Kind) -> Kind:
-    return kind._replace(better=1)
+    return ranked(kind, operator.pos)
 
 
 def less_is_better(kind: Kind) -> Kind:
-    return kind._replace(better=-1)
+    return ranked(kind, operator.neg)
+
+
+def any_will_do(kind: Kind) -> Kind:
+    """Programs adapt to any value, such as a SIMD width, but lose if there is none."""
+    return kind._replace(worse=is_gone)
+
+
+def requirement(kind: Kind) -> Kind:
+    """What a feature needs, if anything. Another key says whether the feature works."""
+    return kind._replace(worse=lambda old, new: False)
 
 
 def _whole(description: str, least: int) -> Kind:

@@ -2,13 +2,15 @@
 
 import json
 import random
+import shutil
 
 import pytest
 
-from clinfo_plus.profile import document
+from clinfo_plus.profile import catalog, document
 from clinfo_plus.profile.model import Finding
 from clinfo_plus.profile.store import Store
 from tests.support import fleet
+from tests.support.fake_child import NVIDIA
 
 
 @pytest.fixture
@@ -106,6 +108,62 @@ def test_an_upgrade_is_gated_on_regressions_alone(compare, nodes):
     _, losses = compare(new, fleet.without_a_gpu(old), also=["--regressions"])
     keys = {"launch.partial", "launch.latency_us", "memory.copy_gbps", "status"}
     assert {key for _, key, _ in losses} == keys
+
+
+GATE = ["--regressions"]
+
+
+def test_the_gate_fails_a_profile_that_has_lost_its_rates(compare, nodes, cli):
+    old, new, *peers = nodes(4, gpus=1)
+    rates = [key for key, probe in catalog.OWNERS.items() if probe.depth == "full"]
+    quick = fleet.one_card(lambda gpu: gpu.without_findings(rates))(new)
+    assert compare(old, quick) == compare(quick, old, also=GATE) == (0, [])
+    for surveys in ([old, quick, *peers], [old, quick]):
+        exit_code, found = compare(*surveys, also=GATE)
+        assert (exit_code, ("1", "memory.copy_gbps", 1) in found) == (1, True)
+    assert cli("compare", *GATE, 0, 1).out.startswith("gpu-0: there is no value for ")
+    assert compare(old, fleet.FAULTS["busy"](new), also=GATE) == (1, [("1", "memory.copy_gbps", 1)])
+
+
+@pytest.mark.parametrize(
+    ("key", "better", "worse"),
+    [
+        ("primitives.atomic_add_float.method", "portable", None),
+        ("primitives.atomic_add_float.method", "ptx", "portable"),
+        ("language.inline_assembly", "ptx", None),
+        ("fp64.extension", "cl_khr_fp64", "cl_amd_fp64"),
+        ("simd.group_size", 32, None),
+        ("simd.group_sizes", [8, 16, 32], [16, 32]),
+        ("local_memory.bytes", 65536, 49152),
+        ("launch.awkward_slowdown", 1.0, 30.0),
+        ("launch.watchdog", False, True),
+        ("math.sin.native_speedup", 4.0, 1.0),
+        ("memory.caches", *([{"bytes": n << 10, "latency_ns": 20}] for n in (224, 64))),
+    ],
+)
+def test_the_gate_knows_which_way_is_worse(compare, nodes, key, better, worse):
+    [node] = nodes(1, gpus=1)
+    good, bad = (changed(node, {key: Finding.measured(value, "")}) for value in (better, worse))
+    assert compare(good, bad, also=GATE) == (1, [("1", key, 1)])
+    assert compare(bad, good, also=GATE) == (0, [])
+
+
+def test_every_key_says_which_way_is_worse():
+    assert [key for key, f in catalog.VALUES.items() if not (f.tuned or f.kind.worse)] == []
+
+
+def test_the_gate_passes_no_stale_profile_and_no_lone_one(user, tmp_path):
+    user.probe()
+    assert "no earlier profile" in user.run("compare", *GATE, expect=3).err
+    before = shutil.copy(user.path, tmp_path / "before.yaml")
+    ways = [[before], [before, user.path], [before, "--profile", user.path]]
+    assert [user.cli("compare", *GATE, *files).exit_code for files in ways] == [0, 0, 0]
+    (user.drivers.vendors.parent / NVIDIA).write_text("a newer driver")
+    assert [user.cli("compare", *GATE, *files).exit_code for files in [*ways, []]] == [4] * 4
+    user.probe("--quick")
+    assert [user.cli("compare", *GATE, *files).exit_code for files in [*ways, []]] == [1] * 4
+    user.probe()
+    assert [user.cli("compare", *GATE, *files).exit_code for files in [*ways, []]] == [0] * 4
 
 
 def test_it_says_what_it_did_not_compare(compare, nodes, cli):

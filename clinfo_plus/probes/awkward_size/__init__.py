@@ -3,7 +3,7 @@
 from typing import Any
 
 from clinfo_plus.profile.declaration import Plot, Probe, relative_times
-from clinfo_plus.profile.kinds import RATIO, Field
+from clinfo_plus.profile.kinds import RATIO, Field, less_is_better
 
 KEY = "launch.awkward_slowdown"
 PRIME, ROUND = 1048573, 1048576
@@ -25,7 +25,7 @@ PROBES = [
         fields=[
             Field(
                 KEY,
-                RATIO,
+                less_is_better(RATIO),
                 f"The time for {PRIME} work-items, a prime number, over that for {ROUND}, when the "
                 "driver chooses the work-group size.",
                 "If it is well above 1, choose the work-group size yourself and pad the global "

@@ -3,7 +3,7 @@
 from typing import Any
 
 from clinfo_plus.profile.declaration import Plot, Probe, relative_times
-from clinfo_plus.profile.kinds import SIZE, Field
+from clinfo_plus.profile.kinds import SIZE, Field, any_will_do
 
 KEYS = ("local_memory.banks", "local_memory.bank_bytes")
 METHOD = "stride timing"
@@ -24,14 +24,14 @@ PROBES = [
         fields=[
             Field(
                 KEYS[0],
-                SIZE,
+                any_will_do(SIZE),
                 "The number of local memory banks; null where no bank pattern shows, as on CPUs.",
                 "Pad a tile's rows so that their length shares no factor with it.",
                 use_needs=KEYS[0],
             ),
             Field(
                 KEYS[1],
-                SIZE,
+                any_will_do(SIZE),
                 "The width of one local memory bank.",
                 "Pad a tile's rows by one element, or by this many bytes if that is more.",
                 "bytes",

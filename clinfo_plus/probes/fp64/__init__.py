@@ -1,7 +1,7 @@
 """Double precision."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import FEATURE, Field, choice
+from clinfo_plus.profile.kinds import FEATURE, Field, choice, ranked
 
 KEYS = SUPPORTED, EXTENSION = "fp64.supported", "fp64.extension"
 EXTENSIONS = ("cl_khr_fp64", "cl_amd_fp64")  # in order of choice
@@ -22,7 +22,7 @@ PROBES = [
             ),
             Field(
                 EXTENSION,
-                choice(*EXTENSIONS),
+                ranked(choice(*EXTENSIONS), lambda name: name == EXTENSIONS[0]),
                 "The extension that enables doubles.",
                 "Name it in #pragma OPENCL EXTENSION ... : enable.",
                 use_needs=EXTENSION,

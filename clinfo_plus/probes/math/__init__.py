@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import FEATURE, NUMBER, RATIO, Field, less_is_better
+from clinfo_plus.profile.kinds import FEATURE, NUMBER, RATIO, Field, less_is_better, more_is_better
 
 FUNCTIONS = ("rsqrt", "sqrt", "recip", "divide", "sin", "cos", "exp", "log")
 METHOD = "comparison with doubles"
@@ -34,7 +34,7 @@ def fields(name: str) -> Iterator[Field]:
     )
     yield Field(
         f"math.{name}.native_speedup",
-        RATIO,
+        more_is_better(RATIO),
         f"The time for a loop of {form} over that for one of native_{name}.",
         "If it is near 1, keep the ordinary form.",
         "times",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from clinfo_plus.profile.declaration import Plot, Probe, relative_times
-from clinfo_plus.profile.kinds import COUNT, RATIO, Field
+from clinfo_plus.profile.kinds import COUNT, RATIO, Field, any_will_do, less_is_better
 
 ELEMENT_BYTES = {"float": 4, "double": 8, "float4": 16}
 PADDINGS = (0, 1, 2, 3, 4)
@@ -14,7 +14,7 @@ METHOD = "tile timing"
 def fields(element: str) -> Iterator[Field]:
     yield Field(
         f"local_memory.padding.{element}",
-        COUNT,
+        any_will_do(COUNT),
         f"The least padding of each row that frees a 32×32 tile of {element} from bank conflicts.",
         f"Declare the tile as {element} tile[32][32 + padding].",
         "elements",
@@ -22,7 +22,7 @@ def fields(element: str) -> Iterator[Field]:
     )
     yield Field(
         f"local_memory.conflict_slowdown.{element}",
-        RATIO,
+        less_is_better(RATIO),
         f"The time to read a column of an unpadded tile of {element}, over that for a row.",
         "If it is well above 1, pad tiles that are read by columns.",
         "times",

@@ -1,7 +1,7 @@
 """Launches whose last work-group is smaller than the others."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import FEATURE, TEXT, Field
+from clinfo_plus.profile.kinds import FEATURE, TEXT, Field, requirement
 
 KEYS = ("launch.partial", "launch.partial_options")
 METHOD = "launch"
@@ -23,7 +23,7 @@ PROBES = [
             ),
             Field(
                 KEYS[1],
-                TEXT,
+                requirement(TEXT),
                 "The build options that a partial launch needs; null if it needs none or cannot be "
                 "made.",
                 "Add them to the options of clBuildProgram.",

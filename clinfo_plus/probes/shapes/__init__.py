@@ -3,7 +3,7 @@
 from typing import Any
 
 from clinfo_plus.profile.declaration import Plot, Probe, relative_times
-from clinfo_plus.profile.kinds import SIZES, Field
+from clinfo_plus.profile.kinds import SIZES, Field, any_will_do
 
 KEY, METHOD = "launch.best_shape", "copy timing"
 
@@ -24,7 +24,7 @@ PROBES = [
         fields=[
             Field(
                 KEY,
-                SIZES._replace(timed=True),
+                any_will_do(SIZES)._replace(timed=True),
                 "The width and height of the fastest 2-D work-group for access in row order. Of "
                 "shapes that tie, it is the widest.",
                 "Use it as the work-group size of element-wise 2-D kernels.",

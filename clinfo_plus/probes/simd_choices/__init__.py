@@ -1,7 +1,7 @@
 """The SIMD widths that a kernel can ask for."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import SIZES, Field
+from clinfo_plus.profile.kinds import SIZES, Field, ranked
 
 KEY = "simd.group_sizes"
 
@@ -15,7 +15,7 @@ PROBES = [
         fields=[
             Field(
                 KEY,
-                SIZES,
+                ranked(SIZES, len),
                 "Every SIMD width that ran, where a kernel can ask for one; otherwise the one "
                 "width.",
                 "Where there are several, ask for one with the attribute "

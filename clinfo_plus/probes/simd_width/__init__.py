@@ -3,7 +3,7 @@
 from typing import Any
 
 from clinfo_plus.profile.declaration import Plot, Probe, relative_times
-from clinfo_plus.profile.kinds import SIZE, Field
+from clinfo_plus.profile.kinds import SIZE, Field, any_will_do
 
 KEY = "simd.group_size"
 SHARED_CELL, NEIGHBOURS, DIVERGENCE = "lockstep", "neighbour watch", "divergence timing"
@@ -31,7 +31,7 @@ PROBES = [
         fields=[
             Field(
                 KEY,
-                SIZE,
+                any_will_do(SIZE),
                 "The SIMD width: how many work-items were seen to advance together. NVIDIA calls "
                 "them a warp, and AMD a wavefront.",
                 "Make work-group sizes a multiple of it, and keep branches uniform across that "

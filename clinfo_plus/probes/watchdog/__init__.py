@@ -1,7 +1,7 @@
 """Whether a kernel's run time is limited."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import FLAG, Field
+from clinfo_plus.profile.kinds import FLAG, Field, less_is_better
 
 KEY = "launch.watchdog"
 
@@ -14,7 +14,7 @@ PROBES = [
         fields=[
             Field(
                 KEY,
-                FLAG,
+                less_is_better(FLAG),
                 "Whether the driver says that a watchdog limits a kernel's run time.",
                 "Unless it is false, keep each launch well under a second.",
             )
