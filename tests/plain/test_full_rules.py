@@ -11,10 +11,18 @@ from clinfo_plus.probes.shapes import inference as shapes
 SIZES = np.unique(np.geomspace(4 << 10, 128 << 20, 61).astype(int))
 
 
-def caches(nanoseconds, flushed=90):
+def cache_findings(nanoseconds, flushed=90, on_cpu=False):
     curve = {"bytes": SIZES.tolist(), "nanoseconds": list(nanoseconds), "flushed": flushed}
-    findings = cache_model.infer(curve | {"on_cpu": False, "clock": "device"})
-    return [finding.value for finding in findings.values()]
+    return cache_model.infer(curve | {"on_cpu": on_cpu, "clock": "device"}).values()
+
+
+def caches(nanoseconds, flushed=90, on_cpu=False):
+    return [finding.value for finding in cache_findings(nanoseconds, flushed, on_cpu)]
+
+
+def staircase(*levels, memory):
+    """Caches that replace the oldest line, so that each one's edge is sharp."""
+    return np.select([size >= SIZES for size, _ in levels], [time for _, time in levels], memory)
 
 
 def hierarchy(*levels, memory):
@@ -26,14 +34,20 @@ def hierarchy(*levels, memory):
     return times + missing * memory
 
 
+def noisy(times):
+    """Twenty runs, each with some spikes."""
+    random = np.random.default_rng(1)
+    for _ in range(20):
+        run = times * random.uniform(1, 1.05, len(SIZES))
+        run[random.integers(len(SIZES) - 1, size=3)] *= 3
+        yield run
+
+
 @pytest.mark.parametrize(
     "levels", [[(32 << 10, 1), (1 << 20, 4), (16 << 20, 15)], [(16 << 10, 8), (2 << 20, 30)]]
 )
 def test_each_level_is_found_through_noise_and_spikes(levels):
-    random = np.random.default_rng(1)
-    for _ in range(20):
-        times = hierarchy(*levels, memory=90) * random.uniform(1, 1.05, len(SIZES))
-        times[random.integers(len(SIZES) - 1, size=3)] *= 3
+    for times in noisy(hierarchy(*levels, memory=90)):
         found, latency = caches(times)
         assert [cache["bytes"] for cache in found] == pytest.approx([s for s, _ in levels], 0.3)
         assert [cache["latency_ns"] for cache in found] == pytest.approx(
@@ -53,10 +67,41 @@ def test_no_level_is_invented(times):
 
 def test_a_cpu_with_a_true_fourth_level_keeps_it():
     levels = [(32 << 10, 1), (256 << 10, 3), (4 << 20, 10), (48 << 20, 35)]
-    times = np.select([size >= SIZES for size, _ in levels], [time for _, time in levels], 90)
-    curve = {"bytes": SIZES.tolist(), "nanoseconds": times.tolist(), "flushed": 90}
-    found = cache_model.infer(curve | {"on_cpu": True, "clock": "host"})["memory.caches"].value
+    found, _ = caches(staircase(*levels, memory=90), on_cpu=True)
     assert [cache["bytes"] for cache in found] == pytest.approx([s for s, _ in levels], 0.3)
+
+
+@pytest.mark.parametrize("on_cpu", [False, True], ids=["gpu", "cpu"])
+@pytest.mark.parametrize("shape", [staircase, hierarchy])
+@pytest.mark.parametrize(
+    ("levels", "distinct"),
+    [
+        ([(32 << 10, 4), (512 << 10, 5.8), (16 << 20, 25)], 2),
+        ([(32 << 10, 4), (256 << 10, 6.8), (16 << 20, 25)], 2),
+        ([(32 << 10, 1), (512 << 10, 8), (8 << 20, 12)], 0),
+    ],
+)
+def test_two_close_levels_are_left_out_and_the_other_stays(levels, distinct, shape, on_cpu):
+    size, nanoseconds = levels[distinct]
+    for times in noisy(shape(*levels, memory=90)):
+        [found], _ = caches(times, on_cpu=on_cpu)
+        assert found == pytest.approx({"bytes": size, "latency_ns": nanoseconds}, 0.35)
+
+
+@pytest.mark.parametrize(("on_cpu", "second"), [(False, 64 << 10), (True, 256 << 10)])
+def test_with_only_two_close_levels_the_caches_are_unknown_but_not_the_latency(on_cpu, second):
+    times = staircase((32 << 10, 10), (second, 15), memory=90)
+    found, latency = cache_findings(times, on_cpu=on_cpu)
+    assert (found.known, latency.value) == (False, 90)
+    assert "may be two caches" in found.reason
+
+
+def test_a_cpus_level_survives_running_out_of_tlb_entries():
+    """Entries for 384 KiB, and a miss that costs half as much as a load from the second level."""
+    misses = np.maximum(0, 1 - (384 << 10) / SIZES)
+    for times in noisy(staircase((32 << 10, 1), (1 << 20, 4), memory=90) + 2 * misses):
+        found, _ = caches(times, on_cpu=True)
+        assert [cache["bytes"] for cache in found] == pytest.approx([32 << 10, 1 << 20], 0.3)
 
 
 def test_a_cache_as_large_as_the_largest_ring_leaves_the_latency_unknown():

@@ -32,7 +32,7 @@ PROBES = [
     Probe(
         "caches",
         "timing the caches",
-        version=1,
+        version=2,
         depth="full",
         timed="all",
         fields=[

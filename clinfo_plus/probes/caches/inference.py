@@ -23,6 +23,9 @@ EDGE, CPU_EDGE = 0.4, 0.62
 # It has ended by this multiple of its latency in any case. A taller rise may hide a level that
 # shows no plateau, and that level's size must not be given to this one.
 LATEST_EDGE = 2.4
+# A level's latency must stay flat up to this share of its size. If it rose earlier, that size may
+# be a second level's, less than STEP slower. A CPU can run out of TLB entries past a third.
+FLAT_SHARE, CPU_FLAT_SHARE = 2 / 3, 1 / 3
 
 
 class Samples(TypedDict):
@@ -70,7 +73,7 @@ def _levels(curve: Samples) -> Findings:
     # The largest ring may have been disturbed, so the last step must show before it. On a CPU it
     # must show well before, since memory's latency rises slowly as TLB entries run out.
     before_last = at_half if on_cpu else times[-2]
-    caches, nothing = [], "the latency showed no clear step"
+    caches, left_out, nothing = [], False, "the latency showed no clear step"
     for plateau, after in itertools.zip_longest(plateaus, plateaus[1:]):
         if after or before_last >= STEP * plateau.latency:
             beyond = after.latency if after else times[-1]
@@ -81,8 +84,12 @@ def _levels(curve: Samples) -> Findings:
                 nothing = "time ran out before the end of a cache was found"
                 break
             size = math.exp(np.interp(math.log(edge), np.log(times), np.log(sizes)))
+            inside = np.interp(size * (CPU_FLAT_SHARE if on_cpu else FLAT_SHARE), sizes, times)
+            if inside > FLAT * plateau.latency:
+                left_out = True
+                continue
             caches.append({"bytes": _rounded(size), "latency_ns": float(f"{plateau.latency:.3g}")})
-    if not caches:
+    if not caches and not left_out:
         return dict.fromkeys(KEYS, Finding.unknown(nothing))
     latency = Finding.measured(float(f"{times[-1]:.3g}"), METHOD, bytes=sizes[-1])
     if times[-1] > FLAT * at_half:
@@ -91,7 +98,8 @@ def _levels(curve: Samples) -> Findings:
         latency = Finding.unknown(
             f"a cache may hold the whole largest ring, of {sizes[-1] >> 20} MiB"
         )
-    return {KEYS[0]: Finding.measured(caches, METHOD), KEYS[1]: latency}
+    uneven = Finding.unknown("the latency rose within each level found, so each may be two caches")
+    return {KEYS[0]: Finding.measured(caches, METHOD) if caches else uneven, KEYS[1]: latency}
 
 
 def _rounded(size: float) -> int:
