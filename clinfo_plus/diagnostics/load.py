@@ -35,7 +35,7 @@ def heaviest(session: Session) -> Form:
             raise faults.WrongDataError(f"{NAME}: the matrix units gave wrong sums") from None
         return floats(session)
     assert isinstance(form, Matrix)
-    form.fill(session.bench.random.uniform(-1, 1, form.group * 6 * 16))
+    form.fill_at_random()
     return form
 
 

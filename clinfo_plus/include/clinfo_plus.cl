@@ -1,7 +1,8 @@
 /* clinfo_plus.cl: four primitives, each by the method that was proved best on the device.
 
    Include this file, or put it before your source, and build with the options from
-   `clinfo-plus export options --stable`. Without them it uses portable OpenCL C 1.2.
+   `clinfo-plus export options --stable`. Without them it uses portable OpenCL C 1.2. If they name
+   an instruction that is not safe on the chip, it does the same, or else the build fails.
 
    float  clp_atomic_add_float(volatile global float *p, float x)      returns the old value
    double clp_atomic_add_double(volatile global double *p, double x)   if CLP_ATOMIC_ADD_DOUBLE
@@ -31,28 +32,78 @@
 #define CLP_LANGUAGE_FITS 0
 #endif
 
+/* ---- What the chip has ------------------------------------------------------------------------
+   A compiler may accept an instruction that the chip lacks, so the options alone never select one.
+   Where a primitive uses its portable method, CLP_<PRIMITIVE>_IS_PORTABLE is defined. */
+
+/* NVIDIA's assembler fails the build if the chip is too old for an instruction. */
+#if defined(__NVPTX__) || defined(__NV_CL_C_VERSION) || defined(cl_nv_pragma_unroll)
+#define CLP_HAS_PTX
+#endif
+
+#ifdef __AMDGCN__
+/* Clang 15 claims both for RDNA 3, and crashes on the older one. */
+#if __has_builtin(__builtin_amdgcn_sudot4)
+#define CLP_HAS_SUDOT4
+#elif __has_builtin(__builtin_amdgcn_sdot4)
+#define CLP_HAS_SDOT4
+#endif
+/* A buffer in the host's memory can be fine-grained. There, the float atomics of CDNA 2 and RDNA 3
+   are silently lost. LLVM knows them to work only on these chips, and has no macro for that.
+   On RDNA 4 they also need the scope of the whole device, which Clang 19 does not give them. */
+#if defined(__gfx942__) || defined(__gfx950__) || (defined(__GFX12__) && __clang_major__ >= 20)
+#if __has_builtin(__builtin_amdgcn_global_atomic_fadd_f32)
+#define CLP_HAS_AMDGCN_ADD_FLOAT
+#endif
+#if __has_builtin(__builtin_amdgcn_global_atomic_fadd_f64)
+#define CLP_HAS_AMDGCN_ADD_DOUBLE
+#endif
+#endif
+#endif
+
+/* Of Intel's devices, only GPUs list the first extension, and from Ice Lake on they list both.
+   Ice Lake's generation still lacks dp4a, and there the compiler fails the build. */
+#if defined(cl_intel_driver_diagnostics) && defined(cl_intel_subgroup_local_block_io)
+#define CLP_HAS_INTEL_DP4A
+/* The float atomic came with Xe-HP, as did these extensions, yet the compiler emits it for any
+   chip. cl_ext_float_atomics proves nothing: older chips list it, and emulate it. */
+#if defined(cl_intel_create_buffer_with_properties) || defined(cl_intel_dot_accumulate)
+#define CLP_HAS_INTEL_ADD_FLOAT
+#endif
+#endif
+
 /* ---- Atomic addition --------------------------------------------------------------------------
    Additions are atomic and unordered. A GPU's own instruction may flush denormal floats to zero. */
 
-#ifdef CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_INTEL
+/* Current Clang gives AMD's chips their own instruction for the standard's function too. */
+#if CLP_LANGUAGE_FITS && (!defined(__AMDGCN__) || defined(CLP_HAS_AMDGCN_ADD_FLOAT))
+#define CLP_STANDARD_ATOMICS_FIT
+#endif
+
+#if defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_INTEL) && \
+    defined(CLP_HAS_INTEL_ADD_FLOAT)
 float __builtin_IB_atomic_add_global_f32(global float *, float);
 #endif
 
 CLP_FUNCTION float clp_atomic_add_float(volatile global float *p, float x)
 {
-#if defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_PTX)
+#if defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_PTX) && defined(CLP_HAS_PTX)
     float old;
     __asm__ __volatile__("atom.global.add.f32 %0, [%1], %2;"
                          : "=f"(old) : "l"(p), "f"(x) : "memory");
     return old;
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_AMDGCN)
+#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_AMDGCN) && \
+    defined(CLP_HAS_AMDGCN_ADD_FLOAT)
     return __builtin_amdgcn_global_atomic_fadd_f32((global float *)p, x);
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_INTEL)
+#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_INTEL) && \
+    defined(CLP_HAS_INTEL_ADD_FLOAT)
     return __builtin_IB_atomic_add_global_f32((global float *)p, x);
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_STANDARD) && CLP_LANGUAGE_FITS
+#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_STANDARD) && \
+    defined(CLP_STANDARD_ATOMICS_FIT)
     return atomic_fetch_add_explicit((volatile global atomic_float *)p, x, memory_order_relaxed,
                                      memory_scope_device);
 #else
+#define CLP_ATOMIC_ADD_FLOAT_IS_PORTABLE
     /* The first try guesses 0, since a plain load of *p would be a data race. Mesa's Zink makes
        invalid code unless an integer operation comes between the sum and the exchange. */
     uint guess, seen = 0, zero = get_work_dim() >> 2;
@@ -76,17 +127,20 @@ CLP_FUNCTION float clp_atomic_add_float(volatile global float *p, float x)
 
 CLP_FUNCTION double clp_atomic_add_double(volatile global double *p, double x)
 {
-#if defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_DOUBLE_METHOD_PTX)
+#if defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_DOUBLE_METHOD_PTX) && defined(CLP_HAS_PTX)
     double old;
     __asm__ __volatile__("atom.global.add.f64 %0, [%1], %2;"
                          : "=d"(old) : "l"(p), "d"(x) : "memory");
     return old;
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_DOUBLE_METHOD_AMDGCN)
+#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_DOUBLE_METHOD_AMDGCN) && \
+    defined(CLP_HAS_AMDGCN_ADD_DOUBLE)
     return __builtin_amdgcn_global_atomic_fadd_f64((global double *)p, x);
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_DOUBLE_METHOD_STANDARD) && CLP_LANGUAGE_FITS
+#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_DOUBLE_METHOD_STANDARD) && \
+    defined(CLP_STANDARD_ATOMICS_FIT)
     return atomic_fetch_add_explicit((volatile global atomic_double *)p, x, memory_order_relaxed,
                                      memory_scope_device);
 #else
+#define CLP_ATOMIC_ADD_DOUBLE_IS_PORTABLE
     ulong guess, seen = 0;
     do {
         guess = seen;
@@ -99,24 +153,26 @@ CLP_FUNCTION double clp_atomic_add_double(volatile global double *p, double x)
 
 /* ---- sum + the dot product of a and b, which wraps around on overflow ------------------------ */
 
-#ifdef CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_INTEL
-int __builtin_IB_dp4a_ss(int, int, int);
+#if defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_INTEL) && defined(CLP_HAS_INTEL_DP4A)
+/* Current compilers need the last argument, which asks for saturation. Older ones ignore it. */
+int __builtin_IB_dp4a_ss(int, int, int, bool);
 #endif
 
 CLP_FUNCTION int clp_dot4(char4 a, char4 b, int sum)
 {
-#if defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_PTX)
+#if defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_PTX) && defined(CLP_HAS_PTX)
     __asm__("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(as_int(a)), "r"(as_int(b)));
     return sum;
-#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_AMDGCN)
+#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_AMDGCN) && defined(CLP_HAS_SDOT4)
     return __builtin_amdgcn_sdot4(as_int(a), as_int(b), sum, false);
-#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_AMDGCN_GFX11)
+#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_AMDGCN_GFX11) && defined(CLP_HAS_SUDOT4)
     return __builtin_amdgcn_sudot4(true, as_int(a), true, as_int(b), sum, false);
-#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_INTEL)
-    return __builtin_IB_dp4a_ss(sum, as_int(a), as_int(b));
+#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_INTEL) && defined(CLP_HAS_INTEL_DP4A)
+    return __builtin_IB_dp4a_ss(sum, as_int(a), as_int(b), false);
 #elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_STANDARD)
     return as_int(as_uint(sum) + as_uint(dot(a, b)));
 #else
+#define CLP_DOT4_IS_PORTABLE
     /* NVIDIA's compiler turns this form into one instruction. With int4 it is ten times slower. */
     return as_int(as_uint(sum) + as_uint(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w));
 #endif
@@ -132,7 +188,7 @@ CLP_FUNCTION int clp_dot4(char4 a, char4 b, int sum)
 #endif
 
 /* Adds the x of the lane whose number differs in the bit `apart`. */
-#if defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_PTX)
+#if defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_PTX) && defined(CLP_HAS_PTX)
 #define CLP_ADD_LANE(apart)                                                                   \
     {                                                                                         \
         float other;                                                                          \
@@ -140,7 +196,7 @@ CLP_FUNCTION int clp_dot4(char4 a, char4 b, int sum)
                              : "f"(x));                                                       \
         x += other;                                                                           \
     }
-#elif defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_AMDGCN)
+#elif defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_AMDGCN) && defined(__AMDGCN__)
 #define CLP_ADD_LANE(apart) x += as_float(__builtin_amdgcn_ds_swizzle(as_int(x), apart << 10 | 31));
 #endif
 
@@ -192,6 +248,7 @@ CLP_FUNCTION float clp_group_sum(float x, local float *scratch)
         scratch[0] = x;
     }
 #else
+#define CLP_GROUP_SUM_IS_PORTABLE
     for (uint live = size; live > 1; live = (live + 1) / 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (id + (live + 1) / 2 < live)

@@ -12,7 +12,7 @@ PROBES = [
     Probe(
         "language",
         "testing language features",
-        version=1,
+        version=2,
         depth="quick",
         fields=[
             features.flag(GENERIC, "pointers that name no address space"),

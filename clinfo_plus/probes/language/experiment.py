@@ -14,12 +14,13 @@ from clinfo_plus.probes.language.inference import Samples, infer
 from clinfo_plus.profile.features import Test
 from clinfo_plus.profile.model import Check
 
-SOURCE = Path(__file__).with_name("language.cl")
+DIALECT = Path(__file__).with_name("dialect.cl")
+SOURCE = DIALECT, Path(__file__).with_name("language.cl")
 GROUPS = 2
 
 
 def programs(session: Session) -> list[Program]:
-    """Not the assembly, whose build crashes Mesa."""
+    """Not the assembly, which may crash a compiler."""
     return [(SOURCE, f"-D{name}") for name in ("GENERIC", "COLLECTIVES")]
 
 

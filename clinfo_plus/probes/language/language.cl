@@ -39,12 +39,11 @@ kernel void use_assembly(PARAMETERS)
 #if defined(__AMDGCN__)
     __asm__("v_mul_lo_u32 %0, %1, %1" : "=v"(square) : "v"(x));
     OUT(1) = 1;
-#elif defined(__x86_64__) || defined(__aarch64__) || defined(__SPIR__) || defined(__SPIRV__)
-    /* These would accept the statement, and abort later. */
-#error the target is neither PTX nor AMDGCN
-#else
+#elif defined(TARGET_IS_PTX)
     __asm__("mul.lo.u32 %0, %1, %1;" : "=r"(square) : "r"(x));
     OUT(1) = 0;
+#else
+#error the target is neither PTX nor AMDGCN
 #endif
     OUT(0) = square;
 }

@@ -15,6 +15,11 @@ from clinfo_plus.probes.primitives import loops
 from clinfo_plus.profile.timings import Rate
 
 SECONDS = 0.005
+# By dialect. Each builds only for a chip that has its instruction.
+_MATRIX_FORMS = {
+    "ptx": ["MMA_K16", "MMA_K8"],
+    "amdgcn": ["WMMA", "WMMA_W64", "WMMA_GFX12", "WMMA_GFX12_W64", "MFMA"],
+}
 
 
 def _widths(session: Session, element: str, narrowest: int = 1) -> list[int]:
@@ -30,9 +35,11 @@ def forms(session: Session, name: str) -> list[Form]:
         plain = map(Half, _widths(session, "half", 2)) if session.value("fp16.arithmetic") else ()
         return [*plain, *([Half(2, ptx=True)] if dialect == "ptx" else [])]
     if name == "matrix":
-        names = {"ptx": ["MMA_K16", "MMA_K8"], "amdgcn": ["WMMA", "MFMA"]}.get(dialect, [])
+        names = _MATRIX_FORMS.get(dialect, [])
         if "cl_intel_subgroup_matrix_multiply_accumulate" in session.bench.extensions:
-            names = ["XMX_8", "XMX_16"]
+            # Only the smallest sub-group size is defined, though a larger one may build.
+            smallest = min(session.bench.claims.widths, default=0)
+            names = [f"XMX_{smallest}"] if smallest in (8, 16) else []
         return [*map(Matrix, names)]
     element, options = (
         {"int32": "uint"}.get(name, name),

@@ -9,6 +9,7 @@ import pyopencl as cl
 
 from clinfo_plus.device import faults
 from clinfo_plus.device.bench import MAX_LOOP, SPIN_FACTOR, Array, Bench, Launch, Program, expect
+from clinfo_plus.probes.language.experiment import DIALECT
 
 PLAIN, HALF, MATRIX = (
     Path(__file__).with_name(f"{name}.cl") for name in ("peak", "half", "matrix")
@@ -94,7 +95,7 @@ class Half(Form):
 
     def __init__(self, width: int, *, ptx: bool = False) -> None:
         self.name, self.width = "fma.rn.f16x2" if ptx else f"half{width}", width
-        self.program = HALF, f"-DWIDTH={width}" + (" -DPTX" if ptx else "")
+        self.program = (DIALECT, HALF), f"-DWIDTH={width}" + (" -DPTX" if ptx else "")
         self.operations = 2 * CHAINS * self._TURN * width
 
     def fill(self) -> None:
@@ -120,6 +121,9 @@ class Matrix(Form):
         ("MMA_K16", 16, 4),
         ("MMA_K8", 8, 4),
         ("WMMA", 16, 8),
+        ("WMMA_W64", 16, 4),
+        ("WMMA_GFX12", 16, 8),
+        ("WMMA_GFX12_W64", 16, 4),
         ("MFMA", 16, 4),
         ("XMX_8", 16, 8),
         ("XMX_16", 16, 8),
@@ -128,7 +132,7 @@ class Matrix(Form):
 
     def __init__(self, name: str) -> None:
         [(depth, sums)] = [shape[1:] for shape in self.SHAPES if shape[0] == name]
-        self.name, self.program = name.lower(), (MATRIX, f"-D{name}")
+        self.name, self.program = name.lower(), ((DIALECT, MATRIX), f"-D{name}")
         self._products = 4 * depth * sums  # in a round, for each pair of fragments
         self.operations = 2 * self._products * len(self._A) * len(self._B)
 
@@ -139,6 +143,12 @@ class Matrix(Form):
         self._source = self._bench.upload(
             (alike if fragments is None else fragments).astype(np.float16)
         )
+
+    def fill_at_random(self) -> None:
+        """RDNA 3 requires every 16 work-items of a wave to hold the same fragments."""
+        distinct = 16 if self.name in ("wmma", "wmma_w64") else self.group
+        fragments = self._bench.random.uniform(-1, 1, distinct * 6 * 16)
+        self.fill(np.tile(fragments, self.group // distinct))
 
     def launch(self, items: int, rounds: int) -> Launch:
         return Launch(

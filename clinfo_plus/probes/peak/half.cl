@@ -5,7 +5,9 @@
 #define VECTOR(type, width) JOIN(type, width)
 #define FLOATS VECTOR(float, WIDTH)
 
-#ifdef PTX
+#if defined(PTX) && !defined(TARGET_IS_PTX)
+#error the target is not PTX
+#elif defined(PTX)
 /* NVIDIA's compiler multiplies a half2 one half at a time. */
 #define V uint
 #define ADVANCE(n, next) __asm__("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(x##n) : "r"(a), "r"(b));

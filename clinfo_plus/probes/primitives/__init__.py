@@ -23,7 +23,7 @@ PROBES = [
     Probe(
         "primitives.method",
         "testing the methods of clinfo_plus.cl",
-        version=1,
+        version=2,
         depth="quick",
         needs=["fp64", "atomics", "sub_groups", "language"],
         fields=[
@@ -51,7 +51,7 @@ PROBES = [
     Probe(
         "primitives.speedup",
         "timing the methods of clinfo_plus.cl",
-        version=1,
+        version=2,
         depth="full",
         timed="all",
         needs=["primitives.method"],

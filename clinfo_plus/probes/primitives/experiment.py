@@ -32,7 +32,10 @@ def _lacking(session: Session, primitive: str) -> str | None:
 
 
 def _candidates(session: Session, primitive: str) -> Iterator[tuple[str, str]]:
-    """The methods whose prerequisites passed their own tests, each with the -cl-std it needs."""
+    """The methods that are worth a build, each with the -cl-std that it needs.
+
+    Whether the chip has a method's instruction is for clinfo_plus.cl to say.
+    """
     for method in METHODS[primitive]:
         if keys := _BUILT_INS.get((primitive, method)):
             if session.value(keys[0]):
@@ -40,7 +43,6 @@ def _candidates(session: Session, primitive: str) -> Iterator[tuple[str, str]]:
         elif method.startswith(("ptx", "amdgcn")):
             if method.startswith(session.value("language.inline_assembly") or "none"):
                 yield method, ""
-        # Any compiler accepts a call of Intel's built-ins, but a CPU's fails to link or crashes.
         elif method != "intel" or (
             "cl_intel_subgroups" in session.bench.extensions and not session.bench.on_cpu
         ):

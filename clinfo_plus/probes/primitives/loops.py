@@ -10,7 +10,7 @@ import pyopencl as cl
 
 from clinfo_plus.device.bench import Array, Bench, Launch, Program, Shape
 from clinfo_plus.device.feature_tests import expect
-from clinfo_plus.probes.primitives import OPTIONS, key
+from clinfo_plus.probes.primitives import OPTIONS, PORTABLE, key
 from clinfo_plus.profile.kinds import variable
 
 SOURCE = (
@@ -22,9 +22,13 @@ CELLS = 4096
 
 
 def program(primitive: str, method: str, language: str) -> Program:
-    """With the macros that the profile's options would define."""
+    """With the macros that the profile's options would define.
+
+    It does not build on a chip where the method is unsafe, whoever asked for that method.
+    """
     macros = [primitive.upper(), f"{variable(key(primitive))}_{method.upper()}"]
     macros += [variable(OPTIONS)] if language else []
+    macros += ["NO_FALLBACK"] if method != PORTABLE else []
     return SOURCE, " ".join([*(f"-D{name}" for name in macros), language]).strip()
 
 

@@ -1,5 +1,14 @@
 /* A loop of each primitive, which follows clinfo_plus.cl. */
 
+/* The portable method must not be checked and timed under another one's name. */
+#if defined(NO_FALLBACK) &&                                                        \
+    ((defined(ATOMIC_ADD_FLOAT) && defined(CLP_ATOMIC_ADD_FLOAT_IS_PORTABLE)) ||   \
+     (defined(ATOMIC_ADD_DOUBLE) && defined(CLP_ATOMIC_ADD_DOUBLE_IS_PORTABLE)) || \
+     (defined(DOT4) && defined(CLP_DOT4_IS_PORTABLE)) ||                           \
+     (defined(GROUP_SUM) && defined(CLP_GROUP_SUM_IS_PORTABLE)))
+#error this device lacks the instruction, or cannot use it on every kind of buffer
+#endif
+
 #if defined(ATOMIC_ADD_FLOAT) || defined(ATOMIC_ADD_DOUBLE)
 #ifdef ATOMIC_ADD_FLOAT
 #define T float
