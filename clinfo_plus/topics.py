@@ -85,6 +85,11 @@ class SubGroups(Topic):
     extension: str | None
 
 
+class Svm(Topic):
+    coarse: bool | None
+    fine: bool | None
+
+
 class PrimitivesAtomicAddFloat(Topic):
     method: str | None
     speedup: builtins.float | None
@@ -111,11 +116,6 @@ class Primitives(Topic):
     dot4: PrimitivesDot4
     group_sum: PrimitivesGroupSum
     options: str | None
-
-
-class Svm(Topic):
-    coarse: bool | None
-    fine: bool | None
 
 
 class Memory(Topic):
@@ -297,8 +297,8 @@ class Topics(Topic):
     images: Images
     language: Language
     sub_groups: SubGroups
-    primitives: Primitives
     svm: Svm
+    primitives: Primitives
     memory: Memory
     math: Math
     compute: Compute

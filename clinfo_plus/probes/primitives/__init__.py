@@ -25,7 +25,7 @@ PROBES = [
         "testing the methods of clinfo_plus.cl",
         version=2,
         depth="quick",
-        needs=["fp64", "atomics", "sub_groups", "language"],
+        needs=["fp64", "atomics", "sub_groups", "language", "svm"],
         fields=[
             *(
                 Field(
@@ -45,7 +45,8 @@ PROBES = [
         ],
         methods={
             METHOD: "Every method that could work was built from the shipped file and checked, and "
-            "the right ones were timed in turns."
+            "the right ones were timed in turns. An atomic counts only if it is right on every "
+            "kind of buffer."
         },
     ),
     Probe(

@@ -7,7 +7,7 @@ from clinfo_plus.device import contention
 from clinfo_plus.device.bench import Program
 from clinfo_plus.device.selftest.checks import verdict
 from clinfo_plus.device.session import Session
-from clinfo_plus.probes.primitives import METHODS, OPTIONS, PORTABLE, key, loops
+from clinfo_plus.probes.primitives import METHODS, OPTIONS, PORTABLE, buffers, key, loops
 from clinfo_plus.probes.primitives.inference import Choices, Contest, choose
 from clinfo_plus.probes.primitives.loops import Loop
 from clinfo_plus.profile.model import Check
@@ -57,6 +57,9 @@ def _test(
         loop.check(2 * loop.group, 3)
         if edges:
             loop.check_edges()
+        if edges and isinstance(loop, loops.AtomicAdd):
+            for cells in buffers.of_each_kind(session, loop.dtype):
+                loop.check_on(cells)
 
     return session.attempt(f"{primitive} by {method}", run)
 

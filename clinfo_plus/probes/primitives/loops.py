@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 import pyopencl as cl
 
+from clinfo_plus.device import faults
 from clinfo_plus.device.bench import Array, Bench, Launch, Program, Shape
 from clinfo_plus.device.feature_tests import expect
 from clinfo_plus.probes.primitives import OPTIONS, PORTABLE, key
+from clinfo_plus.probes.primitives.buffers import Zeros
 from clinfo_plus.profile.kinds import variable
 
 SOURCE = (
@@ -19,6 +21,8 @@ SOURCE = (
 )
 GROUP = 256
 CELLS = 4096
+# In the host's memory each try crosses the bus, so all on one cell would take too long.
+CONTENDED_CELLS = 32
 
 
 def program(primitive: str, method: str, language: str) -> Program:
@@ -56,9 +60,10 @@ class Loop(abc.ABC):
         self.check(self.group, 1)
 
 
-class _AtomicAdd(Loop):
+class AtomicAdd(Loop):
     def __init__(self, bench: Bench, built_from: Program, dtype: type) -> None:
         super().__init__(bench, "use_atomic_add", built_from)
+        self.dtype = dtype
         self._zeros: Array = np.zeros(CELLS, dtype)
         self._cells = bench.upload(self._zeros)
 
@@ -71,14 +76,27 @@ class _AtomicAdd(Loop):
         self._bench.enqueue(self.launch(items, rounds))
         one_round = np.bincount(np.arange(items) % CELLS, minlength=CELLS)
         wanted = sum(np.roll(one_round, 97 * round) for round in range(rounds))
-        expect(self._bench.read(self._cells, self._zeros.dtype), wanted)
+        expect(self._bench.read(self._cells, self.dtype), wanted)
 
     def check_edges(self) -> None:
         """All on one cell, where the old values must be each count once."""
-        bench, dtype, items = self._bench, self._zeros.dtype, 2 * self.group
+        bench, dtype, items = self._bench, self.dtype, 2 * self.group
         cell, olds = bench.upload(self._zeros[:1]), bench.output(items, dtype)
         bench.run(self.kernel, (items,), (self.group,), cell, olds, 0, 1, 1)
         expect([*np.sort(bench.read(olds, dtype)), *bench.read(cell, dtype)], range(items + 1))
+
+    def check_on(self, cells: Zeros) -> None:
+        """With the old values and without, for which a chip may have two instructions."""
+        bench, items = self._bench, 2 * self.group
+        olds = bench.output(items, self.dtype)
+        for keep_olds in (1, 0):
+            arguments = cells.argument, olds, CONTENDED_CELLS - 1, keep_olds, 1
+            bench.run(self.kernel, (items,), (self.group,), *arguments)
+        turns, places = np.divmod(np.arange(items), CONTENDED_CELLS)
+        sums = cells.read()
+        found = [*np.sort(bench.read(olds, self.dtype)), *sums]
+        if found != [*turns, *2 * np.bincount(places, minlength=sums.size)]:
+            raise faults.ProbeError(f"it gives wrong answers on {cells.kind}")
 
 
 class _Dot4(Loop):
@@ -146,5 +164,5 @@ class _GroupSum(Loop):
 def loop(bench: Bench, primitive: str, method: str, language: str) -> Loop:
     built_from = program(primitive, method, language)
     if primitive.startswith("atomic"):
-        return _AtomicAdd(bench, built_from, np.float32 if "float" in primitive else np.float64)
+        return AtomicAdd(bench, built_from, np.float32 if "float" in primitive else np.float64)
     return (_Dot4 if primitive == "dot4" else _GroupSum)(bench, built_from)
