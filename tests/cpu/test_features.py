@@ -1,13 +1,21 @@
 """Optional features: what works, what only claims to, and what crashes the driver."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
-from tests.support import runtimes
-from tests.support.fixtures import rewrite
+from tests.support import fixtures, runtimes
+from tests.support.fixtures import answer, rewrite
 from tests.support.machine import values
+
+SVM_CAPABILITIES, SUB_GROUP_SIZES = 0x1053, 0x4108
+OTHER_DEVICES = " ".join(
+    f"-DCLINFO_PLUS_PRIMITIVES_{primitive}_METHOD_{method}"
+    for primitive in ("ATOMIC_ADD_FLOAT", "ATOMIC_ADD_DOUBLE", "DOT4", "GROUP_SUM")
+    for method in ("PTX", "AMDGCN", "AMDGCN_GFX11", "INTEL")
+)
 
 
 def test_each_runtime_has_the_features_that_it_is_known_to_have(quick_profiles, runtime):
@@ -79,6 +87,59 @@ def test_a_method_that_is_wrong_only_for_odd_groups_is_not_chosen(probed_pocl):
     assert "serial" not in device["evidence"]["primitives.group_sum.method"]["right"]
 
 
+@pytest.mark.other_driver
+@pytest.mark.parametrize(
+    "kinds", [("ALLOC_HOST_PTR", "USE_HOST_PTR"), ("coarse", "fine"), ("atomics", None)], ids=str
+)
+def test_an_atomic_that_is_lost_on_one_kind_of_buffer_is_not_chosen(quick_profiles, kinds):
+    machine = quick_profiles(runtimes.INTEL)
+    lost_on = dict(zip(("atomic_add_float", "atomic_add_double"), kinds, strict=True))
+    macros = {name: f"{name.upper()}_METHOD_STANDARD" for name in lost_on}
+    machine.layer(*(f"lose {macros[name]} {kind}" for name, kind in lost_on.items()))
+    device = machine.again("primitives.method")
+    samples = machine.path.with_name("profile.samples.json").read_text()
+    for name, kind in lost_on.items():
+        right = device["evidence"][f"primitives.{name}.method"]["right"]
+        assert right == (["portable"] if kind else ["standard", "portable"])
+        assert not kind or device["primitives"][name]["method"] == "portable"
+        assert not kind or re.search(f'wrong answers on [^"]*{kind}', samples)
+
+
+def test_an_atomic_is_not_tried_on_shared_memory_that_the_driver_does_not_claim(probed_pocl):
+    assert probed_pocl.devices[0]["svm"] == {"coarse": True, "fine": True}
+    coarse_only = answer("device", SVM_CAPABILITIES, 1, "Q")
+    layer = probed_pocl.layer(coarse_only, "watch ATOMIC_ADD_FLOAT -")
+    probed_pocl.again("primitives.method")
+    tried = {kind for _, kind in layer.noted("watched")}
+    assert tried == {"plain", "ALLOC_HOST_PTR", "USE_HOST_PTR", "coarse"}
+
+
+@pytest.mark.other_driver
+def test_no_claim_override_or_edit_launches_an_instruction_that_the_chip_lacks(probed_pocl):
+    pocl, raw = probed_pocl, ("_METHOD_INTEL", "_METHOD_AMDGCN", "PTX", "-DXMX", "-DMMA")
+    claims = "cl_khr_fp64 cl_intel_subgroups cl_intel_required_subgroup_size"
+    claims += " cl_intel_subgroup_matrix_multiply_accumulate"
+    layer = pocl.layer(
+        fixtures.AS_GPU,
+        answer("device", fixtures.EXTENSIONS, claims),
+        answer("device", SUB_GROUP_SIZES, [8, 16], "N"),
+        *(f"watch {text} -" for text in (*raw, "_METHOD_PORTABLE")),
+    )
+    pocl.config.write_text("overrides: {pocl: {primitives.group_sum.method: amdgcn}}")
+    device = pocl.probe("--force", "--only=primitives.method", "--only=peak.matrix", expect=None)
+    assert "ATOMIC_ADD_FLOAT_METHOD_INTEL" in str(layer.noted("build"))
+    assert device["primitives"]["atomic_add_float"]["method"] == "portable"
+    assert "lacks the instruction" in str(device["probe"]["rejected_overrides"])
+    assert "lacks the matrix" in device["evidence"]["compute.matrix_fp16_gflops"]["reason"]
+
+    pocl.config.write_text("")
+    edits = {"primitives.atomic_add_float.method": "intel", "primitives.dot4.method": "ptx"}
+    pocl.edit(edits)
+    checks = pocl.selftest(expect=1)
+    assert all("lacks the instruction" in checks[key]["detail"] for key in edits)
+    assert {text for text, _ in layer.noted("watched")} == {"_METHOD_PORTABLE"}
+
+
 def use_header(machine, *options):
     command = [sys.executable, "-m", "tests.support.use_header", "0"]
     said = subprocess.check_output(
@@ -94,6 +155,8 @@ def test_the_header_is_right_with_and_without_the_options(quick_profiles, runtim
     choices = ["", stable]
     if "-cl-std" in stable:
         choices += [machine.run("export", "options").stdout.strip(), stable.rpartition(" ")[0]]
+    if runtime in (runtimes.POCL, runtimes.INTEL):
+        choices += [OTHER_DEVICES]
     if runtime == runtimes.INTEL:
         choices += ["-DCLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_SUB_GROUPS"]
     if runtime == runtimes.OCLGRIND:

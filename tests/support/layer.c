@@ -24,6 +24,9 @@ static int rule_count, log_file, corrupt_next_read, slowed;
 static long launches;
 static cl_device_id listed[16];
 static cl_mem stuck_buffer;
+/* The newest memory that is no plain buffer, and the kind of the last first argument of a kernel. */
+static const void *special;
+static const char *special_kind, *argument_kind = "plain";
 static cl_icd_dispatch ours;
 static const cl_icd_dispatch *next;
 
@@ -162,10 +165,52 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
         return NULL;
     }
     cl_mem buffer = next->clCreateBuffer(context, flags, size, host, status);
+    if (buffer == special || flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_USE_HOST_PTR)) {
+        special = buffer;
+        special_kind = flags & CL_MEM_ALLOC_HOST_PTR ? "ALLOC_HOST_PTR"
+                       : flags & CL_MEM_USE_HOST_PTR ? "USE_HOST_PTR"
+                                                     : "plain";
+    }
     EACH_RULE(rule, "stuck")
         if (!stuck_buffer && buffer && size > strtoul(rule->which, NULL, 0))
             next->clRetainMemObject(stuck_buffer = buffer);
     return buffer;
+}
+
+static void *allocate_shared(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint align)
+{
+    void *address = next->clSVMAlloc(context, flags, size, align);
+    special = address;
+    special_kind = flags & CL_MEM_SVM_ATOMICS             ? "atomics"
+                   : flags & CL_MEM_SVM_FINE_GRAIN_BUFFER ? "fine"
+                                                          : "coarse";
+    return address;
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    if (index == 0) {
+        int same = special && value && size == sizeof special && !memcmp(value, &special, size);
+        argument_kind = same ? special_kind : "plain";
+    }
+    return next->clSetKernelArg(kernel, index, size, value);
+}
+
+static cl_int set_shared_argument(cl_kernel kernel, cl_uint index, const void *address)
+{
+    if (index == 0 && address == special)
+        argument_kind = special_kind;
+    return next->clSetKernelArgSVMPointer(kernel, index, address);
+}
+
+static int was_built_with(cl_kernel kernel, const char *text)
+{
+    cl_program program;
+    char options[4096] = "";
+    next->clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+    next->clGetProgramBuildInfo(program, listed[0], CL_PROGRAM_BUILD_OPTIONS, sizeof options,
+                                options, NULL);
+    return strstr(options, text) != NULL;
 }
 
 static cl_program create_program(cl_context context, cl_uint count, const char **texts,
@@ -218,6 +263,14 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         return next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group,
                                             wait_count, wait, event);
     cl_int status = act("launch", name);
+    /* "watch _PTX -" notes each launch of a kernel that has that text in its build options. */
+    EACH_RULE(rule, "watch")
+        if (was_built_with(kernel, rule->which))
+            dprintf(log_file, "watched %s %s\n", rule->which, argument_kind);
+    /* "lose _PTX fine" makes such a kernel do nothing if its first argument is of that kind. */
+    EACH_RULE(rule, "lose")
+        if (!strcmp(rule->what, argument_kind) && was_built_with(kernel, rule->which))
+            status = 1;
     if (status)
         return status < 0 ? status : next->clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
     /* "143" is every 143rd launch at that group size or more; "0.007" is that chance. */
@@ -294,6 +347,9 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_
     ours.clGetKernelWorkGroupInfo = kernel_info;
     ours.clGetEventProfilingInfo = profiling_info;
     ours.clCreateBuffer = create_buffer;
+    ours.clSVMAlloc = allocate_shared;
+    ours.clSetKernelArg = set_argument;
+    ours.clSetKernelArgSVMPointer = set_shared_argument;
     ours.clCreateProgramWithSource = create_program;
     ours.clBuildProgram = build_program;
     ours.clEnqueueNDRangeKernel = launch;
