@@ -84,7 +84,7 @@ $(INTEL): | .venv/installed
 	$(BIN)/pip install --quiet --no-deps --prefix .runtimes/intel \
 		intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1 'tbb==2023.*'
 
-$(VENDORS):
+$(VENDORS): scripts/unpack-vendors
 	@scripts/need $(UNPACKING_TOOLS)
 	scripts/unpack-vendors $@
 
