@@ -2,14 +2,15 @@
 
 import json
 import re
-import subprocess
+import shlex
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.support.runtimes import ROOT
 from tests.vendors import systems
+
+AMDGCN = "-target amdgcn-amd-amdhsa"
 
 # A kernel's instructions, as patterns that match one line each.
 AMD = {
@@ -50,20 +51,24 @@ class Compiler(NamedTuple):
         return len(re.findall(rf"\b{self.patterns[instruction]}", code))
 
 
+def _on_driver(system, programs, **options):
+    """For each program, a BuildError or what the driver printed."""
+    command = [*system, "python3", "-m", "tests.vendors.build_each"]
+    done = systems.output(*command, input=json.dumps(programs), **options)
+    return [
+        BuildError(said.partition("\nFAILED ")[2]) if "\nFAILED " in said else said
+        for said in done.stderr.split("\nPROGRAM\n")[1:]
+    ]
+
+
 def radeonsi(chip):
     def build(programs):
         # Debian's Mesa can print only the code that LLVM made, and prefers ACO for old chips.
         debug = {"AMD_DEBUG": "cs,initnir,asm,usellvm", "MESA_SHADER_CACHE_DISABLE": "true"}
-        command = [*systems.radeonsi(chip, **debug), "python3", "-m", "tests.vendors.build_each"]
-        done = subprocess.run(
-            command, input=json.dumps(programs), cwd=ROOT, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr[-2000:]
-        return [*map(kernels, done.stderr.split("\nPROGRAM\n")[1:])]
+        results = _on_driver(systems.radeonsi(chip, **debug), programs)
+        return [said if isinstance(said, BuildError) else kernels(said) for said in results]
 
     def kernels(said):
-        if "\nFAILED " in said:
-            return BuildError(said.partition("\nFAILED ")[2])
         found = {}
         # Rusticl compiles each kernel twice: for any launch, and for the usual ones.
         pattern = r"impl __wrapped_(\w+) .*?Shader main disassembly:(.*?)\*\*\* SHADER STATS"
@@ -74,47 +79,65 @@ def radeonsi(chip):
     return Compiler(f"radeonsi-{chip}", build, AMD, lacks=("halves", "collectives"))
 
 
-def _one_by_one(build_one):
+def _run_all(system, directory, commands):
+    """In one shell, since entering the system takes as long as many of the commands do."""
+    systems.output(*systems.inside(system), "bash", input="\n".join(commands), cwd=directory)
+
+
+def _clang(name, system, command):
     def build(programs):
-        for source, options in programs:
-            with tempfile.TemporaryDirectory() as directory:
-                Path(directory, "source.cl").write_text(source)
-                try:
-                    yield build_one(Path(directory), options)
-                except subprocess.CalledProcessError as error:
-                    yield BuildError(error.output)
+        with tempfile.TemporaryDirectory() as directory:
+            commands = []
+            for number, (source, options) in enumerate(programs):
+                Path(directory, f"{number}.cl").write_text(source)
+                words = [*command.split(), "-O3", "-S", f"{number}.cl", *options.split()]
+                commands.append(f"{shlex.join(words)} 2>{number}.log || true")
+            _run_all(system, directory, commands)
+            return [kernels(Path(directory, f"{number}.s")) for number in range(len(programs))]
 
-    return lambda programs: list(build(programs))
+    def kernels(listing):
+        if not listing.exists():
+            return BuildError(listing.with_suffix(".log").read_text())
+        found = re.findall(
+            r"^(\w+):(.*?)^\.Lfunc_end", listing.read_text(), re.DOTALL | re.MULTILINE
+        )
+        return {name: [code] for name, code in found}
 
-
-def _run(directory, *command):
-    words = [*systems.inside("bookworm"), *command]
-    return subprocess.check_output(words, cwd=directory, stderr=subprocess.STDOUT, text=True)
+    return Compiler(name, build, AMD)
 
 
 def rocm(chip):
-    def build_one(directory, options):
-        target = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}"]
-        target += [f"--rocm-device-lib-path={systems.LIBRARIES}/amdgcn/bitcode"]
-        # These libraries are older than RDNA 3, whose calls of them then stay unresolved.
-        target += ["-nogpulib"] if chip.startswith("gfx11") else []
-        _run(directory, "clang-15", *target, "-O3", "-S", "source.cl", *options.split())
-        listing = (directory / "source.s").read_text()
-        found = re.findall(r"^(\w+):(.*?)^\.Lfunc_end", listing, re.DOTALL | re.MULTILINE)
-        return {name: [code] for name, code in found}
-
-    return Compiler(f"rocm-{chip}", _one_by_one(build_one), AMD)
+    libraries = f"--rocm-device-lib-path={systems.LIBRARIES}/amdgcn/bitcode"
+    return _clang(f"rocm-{chip}", "bookworm", f"clang-15 {AMDGCN} -mcpu={chip} {libraries}")
 
 
-def ocloc(chip, lacks=()):
-    def build_one(directory, options):
-        files = ["-file", "source.cl", "-output", "binary", "-output_no_suffix"]
-        _run(directory, "ocloc", "compile", "-device", chip, *files, "-options", f"{options} -w")
-        _run(directory, "ocloc", "disasm", "-device", chip, "-file", "binary", "-dump", "code")
-        listings = directory.glob("code/*_KernelHeap.asm")
+def clang(release, chip, wave64=False):
+    """ROCm's compiler without its libraries, which are too old for most chips.
+
+    Calls of OpenCL's built-in functions stay unresolved.
+    """
+    command = f"clang-{release} {AMDGCN} -mcpu={chip} -nogpulib" + " -mwavefrontsize64" * wave64
+    system = {15: "bookworm", 19: "mesa"}[release]
+    return _clang(f"clang{release}-{chip}" + "-wave64" * wave64, system, command)
+
+
+def neo(chip, lacks=()):
+    def build(programs):
+        with tempfile.TemporaryDirectory() as directory:
+            results = _on_driver(systems.neo(chip), programs, cwd=directory)
+            built = [path.stem for path in Path(directory).glob("*.bin")]
+            commands = (f"ocloc disasm -device {chip} -file {n}.bin -dump {n}" for n in built)
+            _run_all("bookworm", directory, commands)
+            return [
+                said if isinstance(said, BuildError) else kernels(Path(directory, str(number)))
+                for number, said in enumerate(results)
+            ]
+
+    def kernels(folder):
+        listings = folder.glob("*_KernelHeap.asm")
         return {path.name.removesuffix("_KernelHeap.asm"): [path.read_text()] for path in listings}
 
-    return Compiler(f"ocloc-{chip}", _one_by_one(build_one), INTEL, lacks)
+    return Compiler(f"neo-{chip}", build, INTEL, lacks)
 
 
 ALL = (
@@ -122,6 +145,6 @@ ALL = (
     radeonsi("navi31"),
     rocm("gfx803"),
     rocm("gfx1030"),
-    ocloc("skl"),
-    ocloc("dg2", lacks=("doubles",)),
+    neo("skl"),
+    neo("dg2", lacks=("doubles",)),
 )

@@ -1,5 +1,6 @@
 """The unpacked systems that hold AMD's and Intel's drivers, and how to run a program in one."""
 
+import subprocess
 import tempfile
 
 from tests.support.runtimes import ROOT
@@ -19,6 +20,9 @@ def inside(system, **variables):
         words += ["--bind", shared, shared]
     # Unpacking sets up no alternatives, through which numpy finds these.
     variables["LD_LIBRARY_PATH"] = f"{LIBRARIES}/blas:{LIBRARIES}/lapack"
+    # Nor does it compile Python's modules, which takes most of a short run.
+    variables["PYTHONPYCACHEPREFIX"] = str(root / "pycache")
+    variables["PYTHONPATH"] = str(ROOT)
     for name, value in variables.items():
         words += ["--setenv", name, value]
     return words
@@ -35,6 +39,15 @@ def radeonsi(chip, **variables):
         OCL_ICD_VENDORS="/etc/OpenCL/vendors/rusticl.icd",
         **variables,
     )
+
+
+def output(*command, **options):
+    """What a command printed. It runs where the drivers' own files do no harm."""
+    with tempfile.TemporaryDirectory() as directory:
+        options = {"cwd": directory, "capture_output": True, "text": True, **options}
+        done = subprocess.run(command, check=False, **options)
+    assert done.returncode == 0, done.stderr[-2000:]
+    return done
 
 
 def neo(chip):

@@ -64,7 +64,7 @@ LOST_IN_1_0_2 = {
         *(f"{name}: local load" for name in NEEDS if name.startswith(("read_", "lockstep"))),
     },
     "rocm": {"chase: vector load"},
-    "ocloc": set(),
+    "neo": set(),
 }
 
 
@@ -72,9 +72,8 @@ def source(*paths):
     return "".join(path.read_text() for path in (PRELUDE, *paths))
 
 
-def built(compiler, programs):
+def listings(results):
     """Each kernel's name, with one of its listings."""
-    results = compiler.build(programs)
     assert [result for result in results if isinstance(result, compilers.BuildError)] == []
     return [(name, code) for result in results for name in result for code in result[name]]
 
@@ -102,30 +101,47 @@ def lacking(compiler, files, options):
     return any(re.search(OPTIONAL[name][0], f"{files} {options}") for name in compiler.lacks)
 
 
-@pytest.fixture(params=compilers.ALL, ids=lambda compiler: compiler.name)
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param(each, id=each.name, marks=pytest.mark.xdist_group(each.name))
+        for each in compilers.ALL
+    ],
+)
 def compiler(request):
     return request.param
 
 
-def test_every_kernel_compiles_and_keeps_what_it_needs(compiler):
+@pytest.fixture(scope="module")
+def built(compiler):
+    """All in one batch, since a driver is slow to start."""
     programs = [
         (source(*(FILES[name] for name in files.split())), options)
         for files, options in PROGRAMS
         if not lacking(compiler, files, options)
     ]
-    kernels = built(compiler, programs)
+    programs += [
+        (source(FILES["peak"]), "-DT=uint -DV=uint -DINTEGERS"),
+        (source(*sorted(DATA.glob("release-1.0.2/kernels/*.cl"))), ""),
+    ]
+    *product, integers, old = compiler.build(programs)
+    return {"product": product, "integers": [integers], "1.0.2": [old]}
+
+
+def test_every_kernel_compiles_and_keeps_what_it_needs(compiler, built):
+    kernels = listings(built["product"])
     absent = {"name", "use_assembly"}.union(*(OPTIONAL[name][1] for name in compiler.lacks))
     assert written() - {name for name, _ in kernels} == absent
     assert shortfalls(compiler, kernels) == set()
 
 
-def test_no_compiler_shortens_the_chains_of_integers(compiler):
-    kernels = built(compiler, [(source(FILES["peak"]), "-DT=uint -DV=uint -DINTEGERS")])
+def test_no_compiler_shortens_the_chains_of_integers(compiler, built):
+    kernels = listings(built["integers"])
     assert compiler.count("integer multiply", dict(kernels)["multiply_add"]) >= 192
 
 
-def test_kernels_that_rest_on_volatile_or_on_luck_are_caught(compiler):
+def test_kernels_that_rest_on_volatile_or_on_luck_are_caught(compiler, built):
     """These are the kernels of release 1.0.2, which measured a width of 1 under Mesa."""
-    kernels = built(compiler, [(source(*sorted(DATA.glob("release-1.0.2/kernels/*.cl"))), "")])
+    kernels = listings(built["1.0.2"])
     vendor = compiler.name.partition("-")[0]
     assert shortfalls(compiler, kernels) == LOST_IN_1_0_2[vendor]
