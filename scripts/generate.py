@@ -12,6 +12,7 @@ from clinfo_plus.profile.catalog import KEYS, PROBES, VALUES
 from clinfo_plus.profile.kinds import Field
 from clinfo_plus.profile.model import Entry
 from clinfo_plus.version import SCHEMA
+from scripts import kernel_versions
 
 ROOT = Path(__file__).parents[1]
 Schema = dict[str, Any]
@@ -123,6 +124,7 @@ PRODUCTS = {
     "data/profile.schema.json": json_schema,
     "man/clinfo-plus-profile.5": profile_page,
     "clinfo_plus/topics.py": typed_attributes,
+    kernel_versions.RECORD: kernel_versions.record_text,
 }
 
 if __name__ == "__main__":
