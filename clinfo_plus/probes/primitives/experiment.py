@@ -57,7 +57,7 @@ def _test(
         loop.check(2 * loop.group, 3)
         if edges:
             loop.check_edges()
-        if edges and isinstance(loop, loops.AtomicAdd):
+        if isinstance(loop, loops.AtomicAdd):
             for cells in buffers.of_each_kind(session, loop.dtype):
                 loop.check_on(cells)
 
