@@ -14,7 +14,7 @@ Machine.after_probe = SCHEMA.validate
 @pytest.fixture
 def machine(tmp_path):
     """One with no driver yet. Whatever a test does, no process may be left."""
-    made = Machine(tmp_path / "machine")
+    made = Machine(tmp_path / "machine").seem_idle()
     yield made
     wait_until(lambda: not made.processes(), 10)
 
@@ -25,23 +25,33 @@ def pocl(machine):
     return machine
 
 
-@pytest.fixture
-def quick_profiles(tmp_path_factory, machine):
-    """Gives the machine a runtime, the layer with no rules, and the profile of a quick probe.
-
-    Each runtime is probed once, by whichever of the tests' processes first needs it.
-    """
+@pytest.fixture(scope="session")
+def once(tmp_path_factory):
+    """Gives a path that `make` has filled, in whichever of the tests' processes first needed it."""
     shared = tmp_path_factory.getbasetemp()
     shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
 
-    def probed(runtime):
-        template = shared / f"probed-{runtime.name}"
-        with open(f"{template}.lock", "w") as lock:
+    def made(name, make):
+        with open(shared / f"{name}.lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not template.exists():
-                first = Machine(template, runtime)
-                first.layer()
-                first.probe()
+            if not (shared / name).exists():
+                make(shared / name)
+        return shared / name
+
+    return made
+
+
+@pytest.fixture
+def quick_profiles(once, machine):
+    """Gives the machine a runtime, the layer with no rules, and the profile of a quick probe."""
+
+    def probed(runtime):
+        def probe(directory):
+            first = Machine(directory, runtime).seem_idle()
+            first.layer()
+            first.probe()
+
+        template = once(f"probed-{runtime.name}", probe)
         machine.install(runtime)
         machine.layer()
         shutil.rmtree(machine.path.parent, ignore_errors=True)

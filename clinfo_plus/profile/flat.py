@@ -46,11 +46,27 @@ def stamps(files: Mapping[str, str]) -> bytes:
 
 
 def _under(merged: Survey, own: Survey) -> Survey:
-    """The merged devices, on the machine as the user's probe found it."""
+    """The merged devices, on the machine as the user's probe found it.
+
+    That header refuses a device that has entries under two drivers, so only the user's is kept.
+    """
+    versions: dict[object, set[str]] = {}
+    for entry in own.devices:
+        versions.setdefault(_identity(entry), set()).add(entry.driver_version)
+    devices = (
+        entry
+        for entry in merged.devices
+        if entry.driver_version in versions.get(_identity(entry), [entry.driver_version])
+    )
+    merged = merged._replace(devices=tuple(devices))
     used = {entry.driver for entry in merged.devices if not entry.probe.stale}
     used -= {driver.library for driver in own.drivers}
     drivers = *own.drivers, *(driver for driver in merged.drivers if driver.library in used)
     return merged._replace(machine=own.machine._replace(narrowed_by=None), drivers=drivers)
+
+
+def _identity(entry: Entry) -> object:
+    return entry.platform, entry.name, entry.uuid, entry.pci_address
 
 
 def sealed(body: bytes, profile: bytes, mtime_ns: int) -> bytes:

@@ -10,10 +10,12 @@ from pathlib import Path
 import pytest
 
 import clinfo_plus
-from clinfo_plus.host import fingerprint, hardware, libraries
+from clinfo_plus.host import fingerprint, hardware, libraries, paths
 from clinfo_plus.profile import catalog
-from clinfo_plus.profile.model import Finding
+from clinfo_plus.profile.model import Finding, State
 from clinfo_plus.profile.store import Store
+from clinfo_plus.service import writing
+from clinfo_plus.service.watcher import Watcher
 from tests.support import fixtures, runtimes
 from tests.support.fixtures import AS_GPU, answer
 from tests.support.names import AWKWARD
@@ -24,23 +26,27 @@ SOURCE = """
 kernel void free_size(global int *out) { *out = 1; }
 kernel __attribute__((reqd_work_group_size(8, 2, 1))) void fixed(global int *out) { *out = 1; }
 """
-# Tests that share a process also share the reader, which is then built once.
-pytestmark = pytest.mark.xdist_group("c_reader")
+RELEASED = runtimes.DATA / "release-1.1.0/include"
 
 
-@pytest.fixture(scope="module")
-def reader(tmp_path_factory):
-    program = tmp_path_factory.mktemp("reader") / "reader"
-    source = runtimes.ROOT / "tests/support/reader.c"
-    subprocess.run(["cc", "-std=c99", *STRICT, source, "-lOpenCL", "-o", program], check=True)
-    return program
+@pytest.fixture(scope="session")
+def readers(once):
+    """Built with this release's header, and with that of 1.1.0."""
+
+    def build(name, *more):
+        source = runtimes.ROOT / "tests/support/reader.c"
+        command = ["cc", "-std=c99", *more, *STRICT, source, "-lOpenCL", "-o"]
+        return once(name, lambda program: subprocess.run([*command, program], check=True))
+
+    return build("reader"), build("released-reader", "-I", RELEASED, "-DRELEASED")
 
 
 class Scene:
     """A machine with a PCI bus of its own, whose user has a current profile of PoCL."""
 
-    def __init__(self, machine, reader):
-        self.machine, self.reader, self.root = machine, reader, machine.directory
+    def __init__(self, machine, readers):
+        self.machine, self.root = machine, machine.directory
+        self.reader, self.released = readers
         self.own = self.root / ".local/state/clinfo-plus" / os.uname().nodename / "profile.yaml"
         self.system, self.library = self.root / "var/profile.yaml", self.root / "libdriver.so"
         self.card = self.root / "sys/bus/pci/devices/0000:19:00.0"
@@ -60,7 +66,9 @@ class Scene:
         files = libraries.stamps([str(self.library), "libabsent.so.1", "libm.so.6"])
         self.survey = probed._replace(
             machine=fingerprint.machine(f"{self.root}/{n}" for n in ("icds", "single.icd", "none")),
-            drivers=(probed.drivers[0]._replace(files=files),),
+            drivers=(
+                probed.drivers[0]._replace(files=files, registered_in=f"{self.root}/single.icd"),
+            ),
         )
         self.write(self.own)
 
@@ -80,7 +88,8 @@ class Scene:
             devices=tuple(devices), machine=self.survey.machine._replace(**machine)
         )
         path.parent.mkdir(parents=True, exist_ok=True)
-        Store(path).write(survey, {})
+        role = {self.own: "user", self.system: "system"}.get(path)
+        writing.save(Store(path, role), survey, {}, Watcher())
 
     def name(self, path):
         self.environment["CLINFO_PLUS_PROFILE"] = str(path)
@@ -96,9 +105,10 @@ class Scene:
 
 
 @pytest.fixture
-def scene(probed_pocl, reader, monkeypatch):
+def scene(probed_pocl, readers, monkeypatch):
     monkeypatch.setattr(hardware, "SYS", str(probed_pocl.directory / "sys"))
-    return Scene(probed_pocl, reader)
+    monkeypatch.setattr(paths, "SYSTEM_PROFILE", probed_pocl.directory / "var/profile.yaml")
+    return Scene(probed_pocl, readers)
 
 
 def gains_a_library(s):
@@ -128,8 +138,35 @@ def in_another_state_home(s):
     s.environment["XDG_STATE_HOME"] = str(s.root / "xdg")
 
 
-def beside_the_system(*entries, **own):
-    return lambda s: (s.write(s.own, **own), s.write(s.system, {"id": "system"}, *entries))
+def beside_the_system(own=(), system=(), **machine):
+    """The changes are to each profile's device, and then to the user's machine."""
+
+    def arrange(s):
+        s.write(s.system, {"id": "system", **dict(system)})
+        s.write(s.own, {"id": "system", **dict(own)}, **machine)
+
+    return arrange
+
+
+def then(*steps):
+    return lambda s: [step(s) for step in steps]
+
+
+def own_is_from_release_1_0(s):
+    shutil.rmtree(s.own.parent)
+    shutil.copytree(runtimes.DATA / "release-1.0.2", s.own.parent)
+
+
+def as_a_card(address):
+    rules = AS_GPU, *(fixtures.at_address(0x19) if address else ())
+    return answering(*rules, type="gpu", pci_address=address)
+
+
+def a_venvs_copy_is_gone(s):
+    files = {str(s.root / "venv/libpocl.so"): "4 bytes, 1"}
+    gone = s.survey.drivers[0]._replace(library="venv", files=files)
+    s.survey = s.survey._replace(drivers=(gone, *s.survey.drivers))
+    s.write(s.own, {"id": "venv", "driver": "venv"}, {})
 
 
 def twins(count):
@@ -154,21 +191,46 @@ def changed(**changes):
     return lambda s: s.write(s.own, changes)
 
 
-GPU, NV, AT = {"id": "gpu", "type": "gpu"}, "cl_nv_device_attribute_query", "0000:19:00.0"
+def new_kernel_driver(s):
+    s.put("sys/module/nvidia/version", "590.1")
+
+
+def new_card(s):
+    s.put(s.card.with_name("0000:20:00.0") / "class", "0x12")
+
+
+def node_gone(s):
+    shutil.rmtree(s.root / "sys/class/drm/renderD129")
+
+
+SYSTEM = beside_the_system()
+NV, AT = "cl_nv_device_attribute_query", "0000:19:00.0"
+# Each with its verdict. A second verdict is that of the released header, if it differs.
 CASES = {
     "nothing changed": (lambda s: None, "pocl-cpu"),
     "no profile": (lambda s: shutil.rmtree(s.own.parent), "no profile"),
     "another host": (lambda s: s.write(s.own, host="elsewhere"), "stale"),
     "a cloned image": (lambda s: s.write(s.own, identity="0" * 16), "stale"),
     "more cores": (lambda s: s.put("sys/devices/system/cpu/present", "0-15"), "stale"),
-    "a card is gone": (lambda s: shutil.rmtree(s.root / "sys/class/drm/renderD129"), "stale"),
-    "a new card": (lambda s: s.put(s.card.with_name("0000:20:00.0") / "class", "0x12"), "stale"),
-    "a new disk": (lambda s: s.put(s.card.with_name("0000:20:00.0") / "class", "0x01"), "pocl-cpu"),
-    "a new kernel driver": (lambda s: s.put("sys/module/nvidia/version", "590.1"), "stale"),
-    "an unbound card": (lambda s: (s.card / "driver").unlink(), "stale"),
-    "a new .icd file": (lambda s: s.put("none/new.icd", "libnew.so"), "stale"),
-    "an edited .icd file": (lambda s: s.put("single.icd", "libsingle.so"), "stale"),
-    "a removed .icd file": (lambda s: shutil.rmtree(s.root / "icds"), "stale"),
+    "a card is gone": (node_gone, "pocl-cpu", "stale"),
+    "a new card": (new_card, "pocl-cpu", "stale"),
+    "a new card beside its own": (then(as_a_card(AT), new_card), "found", "stale"),
+    "a card is gone, and it has no address": (then(as_a_card(None), node_gone), "stale"),
+    "a new disk": (
+        then(as_a_card(None), lambda s: s.put(s.card.with_name("0000:20:00.0") / "class", "0x01")),
+        "found",
+    ),
+    "a new kernel driver": (then(as_a_card(AT), new_kernel_driver), "stale"),
+    "an unbound card": (then(as_a_card(AT), lambda s: (s.card / "driver").unlink()), "stale"),
+    "a new .icd file": (lambda s: s.put("none/new.icd", "libnew.so"), "pocl-cpu", "stale"),
+    "a new .icd file, which brings it": (
+        then(changed(platform="Clover"), lambda s: s.put("none/new.icd", "libnew.so")),
+        "stale",
+    ),
+    "its .icd file is edited": (lambda s: s.put("single.icd", "libsingle.so"), "stale"),
+    "its .icd file is removed": (lambda s: (s.root / "single.icd").unlink(), "stale"),
+    "another .icd file is removed": (lambda s: shutil.rmtree(s.root / "icds"), "pocl-cpu", "stale"),
+    "a venv's copy of its driver is gone": (a_venvs_copy_is_gone, "pocl-cpu", "stale"),
     "a file that is no .icd": (lambda s: s.put("icds/old.icd.bak", "libold.so"), "pocl-cpu"),
     "a replaced library": (lambda s: os.utime(s.library, ns=(1, 1)), "stale"),
     "a removed library": (lambda s: s.library.unlink(), "stale"),
@@ -178,10 +240,40 @@ CASES = {
     "the user's is a link": (own_is_a_link, "linked"),
     "a copied profile": (copied, "pocl-cpu"),
     "another state home": (in_another_state_home, "xdg"),
-    "the user's comes first": (beside_the_system(GPU), "pocl-cpu"),
-    "the user's is stale": (beside_the_system(host="elsewhere"), "system"),
-    "the user's saw no GPU": (beside_the_system(GPU, narrowed_by="a job"), "system"),
-    "neither saw a GPU": (beside_the_system(narrowed_by="a job"), "pocl-cpu"),
+    "both have it": (SYSTEM, "system"),
+    "the user's is another machine's": (
+        beside_the_system({"status": "invalid"}, host="x"),
+        "system",
+    ),
+    "the user's saw no GPU": (beside_the_system(narrowed_by="a job"), "system"),
+    "the user's is from 1.0.2": (then(SYSTEM, own_is_from_release_1_0), "system", "no companion"),
+    "the user's is damaged": (then(SYSTEM, lambda s: s.put(s.own, "[")), "system", "no companion"),
+    "the user's has an older driver": (
+        beside_the_system({"driver_version": "0.1"}),
+        "system",
+        "stale",
+    ),
+    "the system's has an older driver": (
+        beside_the_system(system={"driver_version": "0.1", "probe": State(stale=True)}),
+        "system",
+    ),
+    "the system's is another machine's": (
+        lambda s: (s.write(s.system, {"status": "invalid"}, host="x"), s.write(s.own)),
+        "pocl-cpu",
+    ),
+    "the user's has another copy of the driver": (
+        beside_the_system({"id": "own"}, {"driver": "other", "driver_version": "0.1"}),
+        "own",
+    ),
+    "only the user's has it": (beside_the_system({"id": "own"}, {"platform": "Clover"}), "own"),
+    "only the system's has it": (beside_the_system({"id": "own", "platform": "Clover"}), "system"),
+    "the system's condemns it": (beside_the_system(system={"status": "invalid"}), "not valid"),
+    "the system's condemns it later": (
+        then(SYSTEM, lambda s: s.write(s.system, {"status": "invalid"})),
+        "not valid",
+    ),
+    "the system's comes later": (lambda s: s.write(s.system, {"id": "system"}), "system"),
+    "the user's condemns it": (beside_the_system({"status": "invalid"}), "not valid"),
     "an invalid device": (changed(status="invalid"), "not valid"),
     "a stale entry": (changed(probe=H200.probe._replace(stale=True)), "stale"),
     "a renamed device with a new driver": (changed(name="old", driver_version="0.1"), "stale"),
@@ -223,9 +315,38 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_both_find_the_same_device_or_refuse_alike(scene, case):
-    arrange, verdict = CASES[case]
+    arrange, *verdicts = CASES[case]
     arrange(scene)
-    assert "|".join(scene.agreed()) == verdict
+    assert "|".join(scene.agreed()) == verdicts[0]
+    assert b"|".join(scene.say(scene.released)).decode() == verdicts[-1]
+
+
+def test_the_released_header_gets_the_systems_rates_the_users_and_later_overrides(scene):
+    def write(path, **values):
+        findings = {k.replace("__", "."): Finding(*value) for k, value in values.items()}
+        entry = scene.survey.devices[0].with_findings(findings)
+        state = entry.probe._replace(tested_overrides={"group_limit": "tested"})
+        scene.write(path, {"findings": entry.findings, "probe": state})
+
+    def values(reader):
+        keys = "memory.copy_gbps", "memory.read_gbps", "launch.max_group_size"
+        return [line.split()[-1].decode() for line in scene.say(reader, *keys)[2:]]
+
+    write(scene.system, memory__copy_gbps=(10, "measured"))
+    write(scene.own, memory__read_gbps=(20, "measured"))
+    assert values(scene.released) == values(scene.reader) == ["10", "20", "4096"]
+    write(scene.system, memory__copy_gbps=(10, "measured"), launch__max_group_size=(64, "override"))
+    assert (values(scene.released), values(scene.reader)) == (
+        ["10", "none", "64"],
+        ["10", "20", "64"],
+    )
+    write(scene.own, memory__read_gbps=(20, "measured"))
+    assert values(scene.released) == ["10", "20", "64"]
+
+
+def test_both_take_a_context_or_a_queue_and_give_a_sub_device_its_parents_entry(scene):
+    scene.environment.update(TEST_OBJECTS="1", POCL_MAX_PTHREAD_COUNT="2")
+    assert scene.agreed() == ["pocl-cpu"] * 6
 
 
 def test_both_give_the_same_values_in_a_locale_with_a_decimal_comma(scene):
@@ -238,6 +359,8 @@ def test_both_give_the_same_values_in_a_locale_with_a_decimal_comma(scene):
     assert "-DCLINFO_PLUS_SIMD_GROUP_SIZE=32 " in said[1]
     assert "simd.group_size 32 4629700416936869888 32" in said
     assert "fp64.supported 1 4607182418800017408 true" in said
+    released = scene.say(scene.released, *catalog.KEYS, "no.such_key")
+    assert [line.decode() for line in released] == said
 
 
 @pytest.mark.parametrize(
@@ -299,11 +422,11 @@ def replace_with(make):
     ids=["absent", "cut off", "huge", "edited", "a pipe", "endless", "its profile is edited"],
 )
 def test_a_bad_companion_gives_the_defaults(scene, damage):
-    scene.write(scene.system)
     damage(scene.own.with_suffix(".flat"))
     why, options, value = scene.say(scene.reader, "simd.group_size")
-    assert b".flat file" in why
-    assert (options, value.split()[1], value.split()[3]) == (b"", b"-1", b"none")
+    assert (why, options, value.split()[1::2]) == (b"no companion", b"", [b"-1", b"none"])
+    scene.write(scene.system, {"id": "system"})
+    assert scene.say(scene.reader) == [b"system"]
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,9 @@ def test_with_no_driver_probe_and_doctor_say_what_to_install(machine):
 
 
 def test_a_sound_driver_has_no_diagnosis(pocl):
-    report = json.loads(pocl.run("doctor", "--json", expect=None).stdout)
+    report = json.loads(pocl.doctor("--json", expect=0))
     assert len(report["drivers"][runtimes.POCL.library]) == 1
-    assert "pocl" not in str(report["diagnoses"]).lower()
+    assert report["diagnoses"] == []
 
 
 def test_the_fix_for_crlf_works(machine):
@@ -25,7 +25,7 @@ def test_the_fix_for_crlf_works(machine):
     assert "CRLF" in said
     fix = next(line for line in said.splitlines() if "Run: " in line).partition("Run: ")[2]
     subprocess.run(fix.replace("sudo ", ""), shell=True, check=True)
-    assert "CRLF" not in machine.run("doctor", expect=None).stdout
+    assert "CRLF" not in machine.doctor(expect=0)
     assert (machine.vendors / "it's.icd").read_bytes() == f"{runtimes.POCL.library}\n".encode()
 
 
@@ -70,5 +70,5 @@ def test_a_device_that_the_profile_condemns_or_skips_is_explained(probed_pocl):
     pocl.config.write_text("skip: cpu")
     pocl.probe()
     layer = pocl.layer()
-    assert "the configuration skips 'cpu'" in pocl.run("doctor", expect=None).stdout
+    assert "the configuration skips 'cpu'" in pocl.doctor(expect=0)
     assert not layer.kernels

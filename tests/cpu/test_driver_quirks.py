@@ -102,5 +102,5 @@ def test_amd_twins_in_two_pci_domains_never_share_an_address(pocl):
 def test_banks_that_were_timed_on_a_busy_device_are_marked(probed_pocl):
     probed_pocl.edit({"local_memory.banks": 1})
     with fixtures.busy_cores():
-        evidence = probed_pocl.probe()["evidence"]["local_memory.banks"]
+        evidence = probed_pocl.seem_idle(False).probe()["evidence"]["local_memory.banks"]
     assert (evidence["source"], evidence["busy"]) == ("unknown", True)

@@ -51,7 +51,7 @@ def test_a_test_that_kills_the_driver_costs_its_own_value_and_raises_no_alarm(pr
     assert "Nothing has changed" in pocl.run("probe", "--quick").stdout
     assert pocl.run("status").stdout.startswith("OK")
     if how == "crash":
-        assert "pocl-cpu" not in pocl.run("doctor", expect=None).stdout
+        assert "pocl-cpu" not in pocl.doctor(expect=0)
         assert pocl.selftest()["fp16.storage"]["outcome"] == "inconclusive"
         assert "convert_halves" not in layer.kernels
         differences = pocl.run("show").stdout.partition("claim differs")[2]
@@ -164,6 +164,13 @@ def test_the_header_is_right_with_and_without_the_options(quick_profiles, runtim
         machine.environment.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
     use_header(machine, *choices)
     assert runtime != runtimes.OCLGRIND or log.read_text() == ""
+
+
+@pytest.mark.parametrize("runtime", [runtimes.POCL, runtimes.INTEL], ids=lambda r: r.name)
+def test_the_released_header_is_right_with_this_releases_options(quick_profiles, runtime):
+    machine = quick_profiles(runtime)
+    machine.environment["TEST_INCLUDE_DIR"] = str(runtimes.DATA / "release-1.1.0/include")
+    use_header(machine, machine.run("export", "options", "--stable").stdout.strip())
 
 
 def test_two_probes_give_the_same_stable_options(probed_pocl):

@@ -27,7 +27,7 @@ def complete(machine, expect=0):
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     """PoCL after a quick probe and then a plain one, with what each launched."""
-    machine = Machine(tmp_path_factory.mktemp("full"), runtimes.POCL)
+    machine = Machine(tmp_path_factory.mktemp("full"), runtimes.POCL).seem_idle()
     layer = machine.layer()
     quick = copy.deepcopy(machine.probe()), layer.noted("buffer")
     layer.follow()
@@ -118,12 +118,13 @@ def test_kernels_that_do_less_than_they_should_set_no_record(probed_pocl):
     assert device["transpose"]["double"]["gbps"] > 0
 
 
-def test_figures_from_a_busy_device_are_marked(probed_pocl):
-    probed_pocl.layer(SMALL_MEMORY)
+def test_figures_from_a_busy_device_are_null_with_their_readings(probed_pocl):
+    probed_pocl.seem_idle(False).layer(SMALL_MEMORY)
     with fixtures.busy_cores():
         device = probed_pocl.again("peak.float", "shapes")
-    assert device["compute"]["fp32_gflops"] > 0
-    assert device["evidence"]["compute.fp32_gflops"]["busy"]
+    evidence = device["evidence"]["compute.fp32_gflops"]
+    assert (device["compute"]["fp32_gflops"], evidence["busy"]) == (None, True)
+    assert evidence["reading"] > 0
     assert device["launch"]["best_shape"] is None
     assert {"peak.float", "shapes"} <= {*device["probe"]["redo"]}
 

@@ -19,7 +19,7 @@ devices = cl.get_platforms()[0].get_devices()
 def attempt(action):
     try:
         return action()
-    except (clinfo_plus.Error, RuntimeError) as error:
+    except (clinfo_plus.Error, RuntimeError, TypeError) as error:
         return type(error).__name__
 """
 
@@ -52,6 +52,27 @@ def test_a_live_device_whose_driver_has_changed_is_refused(quick_profiles):
         machine.path.read_text().replace('driver_version: "', 'driver_version: "0.')
     )
     assert evaluate(machine, FIND_EACH) == ["StaleProfileError"]
+
+
+WRONG_OBJECTS = """
+context, profile = cl.Context(devices), clinfo_plus.load()
+queue, buffer = cl.CommandQueue(context, devices[1]), cl.Buffer(context, 0, 4)
+uses = [
+    lambda: profile.device(queue).id,
+    lambda: profile.device(context),
+    lambda: profile.device(buffer),
+    lambda: profile.device(devices[0].platform),
+    lambda: profile.device().launch_sizes(5, kernel=context),
+    lambda: profile.device().time_launch_sizes(context, buffer, 5, [1]),
+]
+"""
+
+
+def test_an_object_of_the_wrong_kind_is_an_error_and_no_crash(pocl):
+    pocl.environment["POCL_DEVICES"] = "pthread pthread"
+    pocl.probe("--only", "first_kernel")
+    said = evaluate(pocl, "[*map(attempt, uses)]", WRONG_OBJECTS)
+    assert said == ["pocl-cpu-2", "NotFoundError", *["TypeError"] * 4]
 
 
 ASK_ALL = """[attempt(lambda: getattr(module, name)(devices[0], *more)) for name, *more in (

@@ -15,6 +15,14 @@ from tests.support.fixtures import Layer
 
 # Compiled kernels are shared between tests, since building them is most of a probe's time.
 CACHES = runtimes.ROOT / ".runtimes/cache"
+IDLE = str(Path(__file__).with_name("idle"))
+WITHOUT_GPUS = """
+import sys
+from clinfo_plus.cli.main import main
+from clinfo_plus.host import hardware
+hardware.accelerators = hardware.nodes = dict
+sys.exit(main())
+"""
 
 
 class ProfileFile:
@@ -77,6 +85,20 @@ class Machine(ProfileFile):
         del self.environment["OCL_ICD_VENDORS"]
         self.environment = {**os.environ, **self.environment}
         return self
+
+    def seem_idle(self, idle=True):
+        """Whether to hide the other tests' work, which would make every timed value null."""
+        folders = [each for each in self.environment["PYTHONPATH"].split(":") if each != IDLE]
+        self.environment["PYTHONPATH"] = ":".join(folders + [IDLE] * idle)
+        return self
+
+    def doctor(self, *arguments, expect):
+        """What it says where the host has no GPU of its own to complain about."""
+        usual, self.command = self.command, [sys.executable, "-c", WITHOUT_GPUS]
+        try:
+            return self.run("doctor", *arguments, expect=expect).stdout
+        finally:
+            self.command = usual
 
     def empty_caches(self):
         fresh = self.directory / f"cache-{time.monotonic_ns()}"

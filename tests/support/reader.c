@@ -61,6 +61,7 @@ static void say(cl_device_id device, char **keys)
          : strstr(why, "there is no profile") ? "no profile"
          : strstr(why, "not in the profile") ? "not found"
          : strstr(why, "not valid")          ? "not valid"
+         : strstr(why, ".flat file")         ? "no companion"
                                              : why);
     if (*keys)
         puts(clinfo_plus_build_options(d));
@@ -75,6 +76,28 @@ static void say(cl_device_id device, char **keys)
     clinfo_plus_close(d);
 }
 
+/* The device as a context, a queue and a sub-device, and the sub-device as the first two. */
+static void say_objects(cl_device_id device)
+{
+#ifndef RELEASED
+    cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+    cl_device_id parts[2];
+    assert(!clCreateSubDevices(device, halves, 2, parts, NULL));
+    cl_context whole = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_context split = clCreateContext(NULL, 2, parts, NULL, NULL, NULL);
+    clinfo_plus_device *found[] = {
+        clinfo_plus_open_context(whole, NULL),
+        clinfo_plus_open_queue(clCreateCommandQueue(whole, device, 0, NULL), NULL),
+        clinfo_plus_open(parts[1], NULL),
+        clinfo_plus_open_context(split, NULL),
+        clinfo_plus_open_queue(clCreateCommandQueue(split, parts[0], 0, NULL), NULL),
+    };
+    for (int i = 0; i < 5; i++)
+        puts(clinfo_plus_text(found[i], "id", "none"));
+#endif
+    (void)device;
+}
+
 int main(int argc, char **argv)
 {
     cl_platform_id platforms[8];
@@ -85,7 +108,10 @@ int main(int argc, char **argv)
     clGetPlatformIDs(8, platforms, &platform_count);
     for (cl_uint p = 0; p < platform_count; p++)
         if (!clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 8, devices, &count))
-            for (cl_uint i = 0; i < count; i++)
+            for (cl_uint i = 0; i < count; i++) {
                 say(devices[i], argv + 1);
+                if (getenv("TEST_OBJECTS"))
+                    say_objects(devices[i]);
+            }
     return 0;
 }

@@ -63,6 +63,13 @@ def say(live, keys):
     say_sizes(device, live)
 
 
+def say_objects(live):
+    parts = live.create_sub_devices([cl.device_partition_property.EQUALLY, 1])
+    whole, split = cl.Context([live]), cl.Context(parts)
+    for each in (whole, cl.CommandQueue(whole), parts[1], split, cl.CommandQueue(split, parts[0])):
+        print(clinfo_plus.load().device(each).id)
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     hardware.SYS, paths.SYSTEM_PROFILE = "sys", Path("var/profile.yaml")
@@ -70,3 +77,5 @@ if __name__ == "__main__":
     for platform in cl.get_platforms():
         for each in platform.get_devices():
             say(each, sys.argv[1:])
+            if "TEST_OBJECTS" in os.environ:
+                say_objects(each)

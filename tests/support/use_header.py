@@ -4,6 +4,7 @@ The arguments are a device, and more work-group sizes to try.
 """
 
 import math
+import os
 import sys
 import warnings
 
@@ -45,7 +46,8 @@ kernel void add_doubles(global double *cell, global double *olds)
 def main(known, queue):
     warnings.simplefilter("ignore")
     device, context, random = queue.device, queue.context, np.random.default_rng(1)
-    with open(f"{clinfo_plus.include_dir()}/clinfo_plus.cl") as file:
+    folder = os.environ.get("TEST_INCLUDE_DIR") or clinfo_plus.include_dir()
+    with open(f"{folder}/clinfo_plus.cl") as file:
         source = file.read() + SOURCE
 
     def run(kernel, items, group, arrays, *more):

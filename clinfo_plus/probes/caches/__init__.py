@@ -3,23 +3,38 @@
 from typing import Any
 
 from clinfo_plus.profile.declaration import Plot, Probe
-from clinfo_plus.profile.kinds import SIZE, Field, less_is_better, records, size_of, timing, within
+from clinfo_plus.profile.kinds import (
+    SIZE,
+    Field,
+    is_gone,
+    less_is_better,
+    records,
+    size_of,
+    timing,
+    within,
+)
 
 KEYS = ("memory.caches", "memory.latency_ns")
 METHOD = "pointer chase"
+_SMALLER = 1.5  # the least ratio of two sizes that is no noise
 
 
 def _same(one: Any, other: Any) -> bool:
     """Only the nearest two count: whether a shared last level shows depends on its other users."""
     return all(
-        within(a["bytes"], b["bytes"], 1.5) for a, b in zip(one[:2], other[:2], strict=False)
+        within(a["bytes"], b["bytes"], _SMALLER) for a, b in zip(one[:2], other[:2], strict=False)
     )
+
+
+def _worse(old: Any, new: Any) -> bool:
+    pairs = zip((old or ())[:2], (new or ())[:2], strict=False)
+    return is_gone(old, new) or any(_SMALLER * now["bytes"] < was["bytes"] for was, now in pairs)
 
 
 _LEVELS = records(
     {"bytes": SIZE, "latency_ns": timing(1.5)},
     lambda level: f"{size_of(level['bytes'])} at {level['latency_ns']:g} ns",
-)._replace(same=_same, order=lambda levels: [level["bytes"] for level in levels])
+)._replace(same=_same, worse=_worse, order=lambda levels: [level["bytes"] for level in levels])
 
 
 def _latencies(samples: Any) -> Plot:

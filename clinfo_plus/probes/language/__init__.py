@@ -2,7 +2,7 @@
 
 from clinfo_plus.profile import features
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import Field, choice
+from clinfo_plus.profile.kinds import Field, any_will_do, choice
 
 GENERIC, COLLECTIVES = "language.generic_address_space", "language.group_collectives"
 ASSEMBLY = "language.inline_assembly"
@@ -21,7 +21,7 @@ PROBES = [
             features.options(f"{COLLECTIVES}_options", "the work-group functions"),
             Field(
                 ASSEMBLY,
-                choice(*DIALECTS),
+                any_will_do(choice(*DIALECTS)),
                 "The assembly language that works in an asm statement; null if none does.",
                 "It reaches instructions that no extension offers.",
             ),

@@ -1,7 +1,15 @@
 """The method that clinfo_plus.cl uses for each of its primitives."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import RATIO, TEXT, Field, choice, more_is_better
+from clinfo_plus.profile.kinds import (
+    RATIO,
+    TEXT,
+    Field,
+    choice,
+    more_is_better,
+    ranked,
+    requirement,
+)
 
 PORTABLE = "portable"
 # Each primitive's methods, in order of preference among those that are about as fast.
@@ -25,12 +33,13 @@ PROBES = [
         "testing the methods of clinfo_plus.cl",
         version=2,
         depth="quick",
+        timed="some",
         needs=["fp64", "atomics", "sub_groups", "language", "svm"],
         fields=[
             *(
                 Field(
                     key(name),
-                    choice(*methods),
+                    ranked(choice(*methods), lambda method: method != PORTABLE),
                     f"The method that clinfo_plus.cl uses for clp_{name}: the best one that works.",
                     "Build with the options from `clinfo-plus export options --stable`.",
                 )
@@ -38,7 +47,7 @@ PROBES = [
             ),
             Field(
                 OPTIONS,
-                TEXT,
+                requirement(TEXT),
                 "The build options that those methods need; null if they need none.",
                 "The stable options include them.",
             ),
