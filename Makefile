@@ -30,10 +30,11 @@ run: .venv/installed
 test: .venv/developing test-tools
 	$(BIN)/python $(PYTEST)
 
-# The same tests, on the Python packages that Debian ships.
+# On the Python packages that Debian ships: the plain tests, and each use of pyopencl on one driver.
 test-debian: test-tools
 	@scripts/need $(DEBIAN_PYTHON)
-	$(PYTHON) $(PYTEST) -m "not other_driver"
+	$(PYTHON) $(PYTEST) tests/plain
+	$(PYTHON) $(PYTEST) tests/cpu -m debian
 
 test-vendors: .venv/developing $(VENDORS)
 	@scripts/need bubblewrap
@@ -92,7 +93,9 @@ $(VENDORS): scripts/unpack-vendors
 $(SYSTEMS): .runtimes/%.tar.gz:
 	@scripts/need $(UNPACKING_TOOLS)
 	mkdir -p .runtimes
-	$(AS_ROOT) mmdebstrap --variant=apt --include=systemd-sysv,dbus $* .runtimes/draft-$(@F)
+	$(AS_ROOT) mmdebstrap --variant=apt --include=systemd-sysv,dbus --dpkgopt=force-unsafe-io \
+		$* .runtimes/draft-$*.tar
+	gzip -1 --force .runtimes/draft-$*.tar
 	mv -f .runtimes/draft-$(@F) $@
 
 # Unpacked and not installed, which would start two servers. Debian 13 packages promtool apart.

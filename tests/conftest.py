@@ -66,12 +66,6 @@ def probed_pocl(quick_profiles):
     return quick_profiles(runtimes.POCL)
 
 
-@pytest.fixture(
-    params=[
-        pytest.param(each, marks=() if each == runtimes.POCL else pytest.mark.other_driver)
-        for each in runtimes.ALL
-    ],
-    ids=lambda runtime: runtime.name,
-)
+@pytest.fixture(params=runtimes.ALL, ids=lambda runtime: runtime.name)
 def runtime(request):
     return request.param

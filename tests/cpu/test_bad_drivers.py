@@ -87,6 +87,6 @@ def test_a_kernel_that_took_the_machine_down_is_never_launched_again(probed_pocl
     device = pocl.probe()
     assert device["status"] == "valid"
     assert "the machine went down" in device["evidence"]["simd.group_size"]["reason"]
-    pocl.selftest()
+    pocl.selftest(of=[])
     assert "transpose" in layer.kernels
     assert "lockstep" not in layer.kernels

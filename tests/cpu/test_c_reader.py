@@ -344,6 +344,7 @@ def test_the_released_header_gets_the_systems_rates_the_users_and_later_override
     assert values(scene.released) == ["10", "20", "64"]
 
 
+@pytest.mark.debian
 def test_both_take_a_context_or_a_queue_and_give_a_sub_device_its_parents_entry(scene):
     scene.environment.update(TEST_OBJECTS="1", POCL_MAX_PTHREAD_COUNT="2")
     assert scene.agreed() == ["pocl-cpu"] * 6
@@ -442,7 +443,6 @@ def test_two_files_of_one_program_may_include_it_in_any_mode(tmp_path, options):
     assert (tmp_path / "a.out").exists()
 
 
-@pytest.mark.other_driver
 def test_the_example_tells_namesakes_apart_and_runs_with_no_profile(machine):
     for runtime in (runtimes.CLOVER, runtimes.RUSTICL):
         machine.install(runtime)

@@ -39,11 +39,11 @@ def test_a_width_of_one_that_passes_its_control_still_needs_the_other_witnesses(
     assert "neighbour watch gives 8" in device["evidence"]["simd.group_size"]["reason"]
 
     eight_wide.edit({"simd.group_size": 1})
-    assert eight_wide.selftest(expect=1)["simd.group_size"]["outcome"] == "failed"
+    assert eight_wide.selftest(expect=1, of=[])["simd.group_size"]["outcome"] == "failed"
 
 
 def test_the_selftest_passes_no_value_on_the_word_of_the_kernel_that_found_it(eight_wide):
     eight_wide.layer(HOISTED, "launch diverge nothing", rewrite("word = window[word];", ";"))
-    checks = eight_wide.selftest()
+    checks = eight_wide.selftest(of=[])
     for key in ("simd.group_size", "simd.group_sizes", "local_memory.banks"):
         assert checks[key]["outcome"] == "inconclusive"

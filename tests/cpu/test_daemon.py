@@ -100,10 +100,11 @@ def test_sigterm_stops_it_in_the_middle_of_a_hung_launch(pocl, start):
     assert daemon.process.wait(30) == 0
 
 
-def test_it_pauses_while_inhibited_and_then_finishes(pocl, start):
-    layer = pocl.layer("launch spin_each hang")
+def test_it_pauses_while_inhibited_and_then_finishes(probed_pocl, start):
+    pocl, layer = probed_pocl, probed_pocl.layer("launch lockstep hang")
+    pocl.edit({"simd.group_size": 2})
     daemon = start()
-    wait_until(lambda: layer.kernels)
+    wait_until(lambda: "lockstep" in layer.kernels)
     (pocl.directory / "inhibit").touch()
     daemon.hear("pausing")
     wait_until(lambda: pocl.processes() == [daemon.process.pid])
@@ -124,8 +125,9 @@ def test_it_waits_for_dpkg(probed_pocl, start):
     daemon.hear("wrote")
 
 
-def test_it_backs_off_from_a_full_device_until_that_passes(pocl, start):
-    layer = pocl.layer(f"buffer * {OUT_OF_MEMORY}")
+def test_it_backs_off_from_a_full_device_until_that_passes(probed_pocl, start):
+    layer = probed_pocl.layer(f"buffer * {OUT_OF_MEMORY}")
+    probed_pocl.edit({"simd.preferred_multiple": 2})
     daemon = start()
     for delay in (0.2, 0.4, 0.8):
         daemon.hear(f"trying again in {delay} s")

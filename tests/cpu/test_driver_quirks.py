@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from clinfo_plus.host import libraries
 from tests.support import fixtures, runtimes
 from tests.support.fixtures import AS_GPU, OUT_OF_RESOURCES, answer, at_address
@@ -21,7 +23,7 @@ def test_a_group_that_is_allowed_but_refused_lowers_the_limit(probed_pocl):
     assert (evidence["reported"], "refuses" in evidence["reason"]) == (256, True)
     assert device["simd"]["group_size"] == 1
     pocl.edit({"launch.max_group_size": 256})
-    assert pocl.selftest(expect=1)["launch.max_group_size"]["outcome"] == "failed"
+    assert pocl.selftest(expect=1, of=[])["launch.max_group_size"]["outcome"] == "failed"
 
 
 def test_a_driver_that_refuses_every_launch_is_busy_and_sets_no_limit(pocl):
@@ -52,6 +54,7 @@ def test_queries_that_only_inform_cost_only_their_own_values(pocl):
     assert "compute_units" not in device["reported"]
 
 
+@pytest.mark.debian
 def test_nothing_that_pyopencl_parses_or_formats_condemns_a_device(pocl):
     pocl.layer(
         answer("platform", PLATFORM_VERSION, "boardkit-4.2-beta"),

@@ -52,7 +52,7 @@ def test_a_test_that_kills_the_driver_costs_its_own_value_and_raises_no_alarm(pr
     assert pocl.run("status").stdout.startswith("OK")
     if how == "crash":
         assert "pocl-cpu" not in pocl.doctor(expect=0)
-        assert pocl.selftest()["fp16.storage"]["outcome"] == "inconclusive"
+        assert pocl.selftest(of=["fp16"])["fp16.storage"]["outcome"] == "inconclusive"
         assert "convert_halves" not in layer.kernels
         differences = pocl.run("show").stdout.partition("claim differs")[2]
         assert ["fp16.storage", "false", "true"] in [
@@ -87,7 +87,6 @@ def test_a_method_that_is_wrong_only_for_odd_groups_is_not_chosen(probed_pocl):
     assert "serial" not in device["evidence"]["primitives.group_sum.method"]["right"]
 
 
-@pytest.mark.other_driver
 @pytest.mark.parametrize(
     "kinds", [("ALLOC_HOST_PTR", "USE_HOST_PTR"), ("coarse", "fine"), ("atomics", None)], ids=str
 )
@@ -114,7 +113,6 @@ def test_an_atomic_is_not_tried_on_shared_memory_that_the_driver_does_not_claim(
     assert tried == {"plain", "ALLOC_HOST_PTR", "USE_HOST_PTR", "coarse"}
 
 
-@pytest.mark.other_driver
 def test_no_claim_override_or_edit_launches_an_instruction_that_the_chip_lacks(probed_pocl):
     pocl, raw = probed_pocl, ("_METHOD_INTEL", "_METHOD_AMDGCN", "PTX", "-DXMX", "-DMMA")
     claims = "cl_khr_fp64 cl_intel_subgroups cl_intel_required_subgroup_size"

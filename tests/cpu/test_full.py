@@ -82,11 +82,16 @@ def test_the_tuned_kernels_run_in_the_selftest_with_the_profiles_settings(finish
         assert names[f"tuned {name}"]["outcome"] == "passed"
     honest = machine.path.read_bytes()
     machine.edit({"transpose.vector": 5, "reduction.per_item": 3})
-    failed = [n for n, c in machine.selftest(expect=1).items() if c["outcome"] == "failed"]
+    failed = [
+        n
+        for n, c in machine.selftest(expect=1, of=["transpose", "reduction"]).items()
+        if c["outcome"] == "failed"
+    ]
     machine.path.write_bytes(honest)
     assert sorted(failed) == ["reduction.gbps", "transpose.gbps"]
 
 
+@pytest.mark.debian
 def test_kernels_that_do_less_than_they_should_set_no_record(probed_pocl):
     probed_pocl.layer(
         SMALL_MEMORY,
@@ -104,6 +109,7 @@ def test_kernels_that_do_less_than_they_should_set_no_record(probed_pocl):
         answer("device", 0x4005, 1),
     )
     folders = "peak streams caches shapes transpose padding.float4 math.sqrt math.divide watchdog"
+    folders += " transfers"
     device = probed_pocl.again(*folders.split())
     lost = ["compute.fp32_gflops", "memory.copy_gbps", "memory.read_gbps", "memory.caches"]
     lost += ["compute.int32_gops", "compute.int8_dot_gops"]
@@ -115,7 +121,7 @@ def test_kernels_that_do_less_than_they_should_set_no_record(probed_pocl):
     assert (device["math"]["divide"]["conforms"], device["math"]["divide"]["ulp"]) == (False, None)
     assert device["launch"]["watchdog"] is True
     assert device["status"] == "valid"
-    assert device["transpose"]["double"]["gbps"] > 0
+    assert min(device["transpose"]["double"]["gbps"], device["memory"]["upload_gbps"]) > 0
 
 
 def test_figures_from_a_busy_device_are_null_with_their_readings(probed_pocl):
@@ -129,7 +135,6 @@ def test_figures_from_a_busy_device_are_null_with_their_readings(probed_pocl):
     assert {"peak.float", "shapes"} <= {*device["probe"]["redo"]}
 
 
-@pytest.mark.other_driver
 @pytest.mark.parametrize("runtime", runtimes.ALL[1:3] + runtimes.ALL[4:], ids=lambda r: r.name)
 def test_the_other_compilers_finish_a_full_probe(quick_profiles, runtime):
     machine = quick_profiles(runtime)
@@ -149,7 +154,6 @@ def test_the_other_compilers_finish_a_full_probe(quick_profiles, runtime):
     assert device["reduction"]["gbps"] > 0
 
 
-@pytest.mark.other_driver
 def test_an_interpreter_has_accuracies_and_no_timings(quick_profiles):
     device = complete(quick_profiles(runtimes.OCLGRIND))
     for key in (*RATES, "launch.latency_us", "math.sin.native_speedup"):
@@ -158,7 +162,6 @@ def test_an_interpreter_has_accuracies_and_no_timings(quick_profiles):
     assert device["math"]["sqrt"]["ulp"] <= 0.5
 
 
-@pytest.mark.other_driver
 def test_oclgrind_finds_no_fault_in_the_kernels_that_are_timed(machine):
     machine.install(runtimes.OCLGRIND)
     log = machine.directory / "oclgrind.log"

@@ -66,6 +66,7 @@ def test_a_gpu_that_slows_after_a_quick_probe_is_found_and_its_report_shows_it(p
     assert "should take" in reproduce(pocl, expect=1)
 
 
+@pytest.mark.debian
 def test_a_burn_finds_one_stuck_word_and_its_report_shows_it(probed_pocl):
     layer = probed_pocl.layer(STUCK)
     [burnt] = report(probed_pocl, *SHORT, expect=1)

@@ -68,6 +68,7 @@ uses = [
 """
 
 
+@pytest.mark.debian
 def test_an_object_of_the_wrong_kind_is_an_error_and_no_crash(pocl):
     pocl.environment["POCL_DEVICES"] = "pthread pthread"
     pocl.probe("--only", "first_kernel")
@@ -140,6 +141,7 @@ cl.enqueue_copy(queue, found, out)
 """
 
 
+@pytest.mark.debian
 def test_group_sizes_are_timed_on_the_callers_kernel(probed_pocl):
     asked = "[usual, given, device.launch_sizes(9973, kernel=kernel), int(found.sum())]"
     usual, given, rule, total = evaluate(probed_pocl, asked, TUNE)

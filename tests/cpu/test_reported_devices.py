@@ -41,7 +41,6 @@ def costume(dump):
     yield answer("device", fixtures.EXTENSIONS, " ".join(dump["extensions"] or []))
 
 
-@pytest.mark.other_driver
 @pytest.mark.parametrize("dump", DEVICES or [ABSENT], ids=lambda dump: dump and dump["key"])
 def test_claims_are_recorded_and_never_become_values(pocl, dump):
     layer = pocl.layer(*costume(dump))

@@ -43,7 +43,6 @@ def test_the_soak_records_the_fault_rate_that_it_rules_out(quick_profiles):
     assert 0 < evidence["fault_rate_below"] <= 0.007
 
 
-@pytest.mark.other_driver
 @pytest.mark.parametrize("mesa", [runtimes.CLOVER, runtimes.RUSTICL], ids=lambda r: r.name)
 def test_the_width_follows_mesas_vector_width_whatever_is_cached(quick_profiles, mesa):
     machine = quick_profiles(mesa)
@@ -84,7 +83,6 @@ def test_the_json_copy_has_the_same_content(quick_profiles):
     assert json.loads(machine.path.with_suffix(".json").read_text()) == machine.profile
 
 
-@pytest.mark.other_driver
 def test_oclgrind_finds_races_only_in_the_kernels_that_race_by_design(machine):
     machine.install(runtimes.OCLGRIND)
     log = machine.directory / "oclgrind.log"

@@ -29,10 +29,10 @@ def test_a_rare_fault_at_large_groups_lowers_the_limit(small):
     assert (device["status"], device["launch"]["max_group_size"]) == ("valid", 128)
     assert (evidence["reported"], list(evidence["errors"])) == (256, ["256"])
     assert evidence["clean_launches"] == 2000
-    assert small.selftest()["launch.max_group_size"]["outcome"] == "passed"
+    assert small.selftest(of=[])["launch.max_group_size"]["outcome"] == "passed"
 
     small.edit({"launch.max_group_size": 256})
-    assert small.selftest(expect=1)["launch.max_group_size"]["outcome"] == "failed"
+    assert small.selftest(expect=1, of=[])["launch.max_group_size"]["outcome"] == "failed"
 
 
 def test_a_fault_at_every_size_condemns_the_device(small):
@@ -93,7 +93,7 @@ def test_a_device_with_only_amds_extension_gets_that_one(small):
         rewrite("EXTENSION cl_amd_fp64", "EXTENSION cl_khr_fp64"),
     )
     assert small.again("fp64")["fp64"] == {"supported": True, "extension": "cl_amd_fp64"}
-    assert small.selftest(expect=None)["fp64.extension"]["outcome"] == "passed"
+    assert small.selftest(of=[])["fp64.extension"]["outcome"] == "passed"
 
 
 def test_a_false_multiple_and_a_stopped_timer_never_become_values(small):

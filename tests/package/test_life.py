@@ -1,5 +1,6 @@
 """The package's whole life under systemd, with no help from an admin."""
 
+import pytest
 import yaml
 
 from tests.support.machine import wait_until
@@ -7,6 +8,7 @@ from tests.support.schema import SCHEMA
 
 PROFILE = "/var/lib/clinfo-plus/profile.yaml"
 CONFIG = "/etc/clinfo-plus/config.yaml"
+ON_ONE_SYSTEM = pytestmark = pytest.mark.xdist_group("bookworm")
 INSTALL = "apt-get -qq install --no-install-recommends"
 # So long that only a package's trigger can explain a prompt change.
 SETTINGS = 'check_interval: 1h\nenvironment: {LP_CL: "1"}\n'
@@ -34,8 +36,11 @@ def journal(system):
     return system.run("journalctl -b -u clinfo-plusd -o cat")
 
 
-def test_from_installation_to_purge(debian):
-    system = debian("bookworm")
+def retire(system):
+    system.run("cp -aT /var/cache/clinfo-plus /srv/cache; apt-get -qq purge clinfo-plus")
+
+
+def test_from_installation_to_purge(system):
     with system.booted():
         system.run(f"apt-get -qq update; {INSTALL} /srv/*.deb pocl-opencl-icd")
         first = await_devices(system, "pocl-cpu")
@@ -74,11 +79,12 @@ def test_from_installation_to_purge(debian):
         assert "probing" not in journal(system)
         assert system.read(PROFILE) == settled
 
-        system.run("rm /etc/OpenCL/vendors/*; systemctl reload clinfo-plusd")
+        system.run("mv /etc/OpenCL/vendors/pocl.icd /srv; systemctl reload clinfo-plusd")
         await_devices(system)
         assert "pocl-opencl-icd" in system.run(f"{AS_NOBODY} clinfo-plus status", expect=1)
         system.run("systemctl is-active clinfo-plusd")
 
-        system.run("apt-get -qq purge clinfo-plus")
+        system.run("mv /srv/pocl.icd /etc/OpenCL/vendors")
+        retire(system)
         assert system.run("find /etc /run /usr /var -xdev -iname '*clinfo?plus*'") == ""
         assert system.run("find /proc -maxdepth 1 -user _clinfo-plus") == ""

@@ -3,11 +3,12 @@
 import re
 import shutil
 
-from tests.package.test_life import CONFIG, INSTALL, await_devices
+from tests.package.test_life import CONFIG, INSTALL, ON_ONE_SYSTEM, await_devices, retire
 from tests.support.fixtures import compiled
 from tests.support.machine import wait_until
 from tests.support.runtimes import ROOT
 
+pytestmark = ON_ONE_SYSTEM
 CLUSTER = """
 ClusterName=test
 SlurmctldHost={host}(127.0.0.1)
@@ -29,11 +30,10 @@ environment:
 """
 
 
-def test_slurm_drains_a_node_whose_device_fails(debian):
+def test_slurm_drains_a_node_whose_device_fails(system):
     [lines] = re.findall(
         r"# slurm.conf\n(.*?)```", (ROOT / "docs/health.md").read_text(), re.DOTALL
     )
-    system = debian("bookworm")
     shutil.copy(compiled("layer.c", "layer"), system.root / "srv")
     (rules := system.root / "srv/rules").touch()
     with system.booted():
@@ -62,3 +62,4 @@ def test_slurm_drains_a_node_whose_device_fails(debian):
         wait_until(lambda: node().startswith("drained"))
         assert "clinfo-plus: FAILED: pocl-cpu is wrong" in node()
         system.run("clinfo-plus status", expect=1)
+        retire(system)

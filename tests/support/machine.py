@@ -61,6 +61,7 @@ class Machine(ProfileFile):
         self.environment = {
             "PATH": "/usr/bin:/bin",
             "LANG": "C.UTF-8",
+            "OPENBLAS_NUM_THREADS": "1",
             "HOME": str(self.directory),
             "PYTHONPATH": f"{runtimes.ROOT}:{os.environ.get('PYTHONPATH', '')}".rstrip(":"),
             "XDG_CACHE_HOME": str(CACHES),
@@ -138,8 +139,17 @@ class Machine(ProfileFile):
         """Run just these probes again, and give the first device."""
         return self.probe("--force", *(f"--only={name}" for name in names), expect=expect)
 
-    def selftest(self, *arguments, expect=0):
-        """The first device's checks, by name."""
+    def selftest(self, *arguments, expect=0, of=None):
+        """The first device's checks, by name. To save time, `of` names the features to test."""
+        if of is not None:
+            profile, of = self.profile, {*of, "simd", "local_memory", "launch", "fp64"}
+            for device in profile["devices"]:
+                others = {key for key in device["evidence"] if key.partition(".")[0] not in of}
+                for key in others:
+                    del device["evidence"][key]
+                    device.pop(key.partition(".")[0], None)
+            (part := self.directory / "part.json").write_text(json.dumps(profile))
+            arguments += "--profile", part
         report = json.loads(self.run("selftest", "--json", *arguments, expect=expect).stdout)
         return {check["name"]: check for check in report["devices"][0]["checks"]}
 
@@ -166,8 +176,10 @@ def values(device, keys):
 
 
 def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.02)
+        waited = time.monotonic() - start
+        assert waited < seconds, "it did not happen in time"
+        # Asking takes time from the processes that we wait for.
+        time.sleep(min(0.02 + waited / 20, 0.5))
     return result

@@ -3,8 +3,10 @@
    The arguments are keys. Each line of stdin is a kernel's name, or "-", and a range. */
 
 #define CL_TARGET_OPENCL_VERSION 120
+#ifndef REAL_PATHS
 #define CLP_SYS "sys"
 #define CLP_SYSTEM_PROFILE "var/profile.yaml"
+#endif
 #include <assert.h>
 #include <clinfo_plus.h>
 #include <locale.h>
