@@ -1,7 +1,6 @@
 """`check` and `burn` on this machine's first GPU. With torch, it is the neighbour and the peer."""
 
 import argparse
-import contextlib
 import importlib.util
 import json
 import signal
@@ -12,31 +11,12 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.common import machine_with, seconds, subject, table
+from benchmarks.other_work import neighbour
 from benchmarks.reliability import heed_ctrl_c
 from tests.support.machine import Machine
 
 Row = tuple[str, str]
 HAS_TORCH = importlib.util.find_spec("torch") is not None
-MATRIX_PRODUCTS = """
-import torch
-a, b = torch.randn(2, 8192, 8192, device="cuda", dtype=torch.half)
-(a @ b).sum().item()
-print(flush=True)
-while True:
-    for _ in range(20):
-        a @ b
-    torch.cuda.synchronize()
-"""
-
-
-@contextlib.contextmanager
-def neighbour() -> Iterator[None]:
-    with subprocess.Popen([sys.executable, "-c", MATRIX_PRODUCTS], stdout=subprocess.PIPE) as job:
-        try:
-            assert job.stdout.readline(), "torch did not start"
-            yield
-        finally:
-            job.kill()
 
 
 def verdict(machine: Machine) -> str:

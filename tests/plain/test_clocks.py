@@ -1,11 +1,13 @@
 """When a device's timer is believed, and when a GPU counts as shared."""
 
 import itertools
+import json
 
 import pytest
 
-from clinfo_plus.device.sharing import was_interrupted
+from clinfo_plus.device.sharing import loses_time, was_interrupted
 from clinfo_plus.device.timing import Reading, timer_agrees
+from tests.support.runtimes import DATA
 
 
 @pytest.mark.parametrize(
@@ -31,3 +33,15 @@ def test_a_timer_must_account_for_a_long_launch(long, round_trip, trusted):
 )
 def test_only_uneven_turns_make_a_gpu_busy(intervals, shared):
     assert was_interrupted([end / 1000 for end in itertools.accumulate(intervals)]) is shared
+
+
+@pytest.mark.parametrize("card", ["h100", "zink-h200"])
+def test_recorded_launches_show_a_neighbour_and_only_then(card):
+    """`benchmarks.neighbours --record` made these. The host's clock sees only long turns."""
+    seen = {}
+    for work, looks in json.loads((DATA / f"{card}.sharing.json").read_text()).items():
+        for times in looks:
+            seen.setdefault((work, times["clock"]), set()).add(loses_time(times))
+    assert seen.pop(("rest", "device")) == seen.pop(("rest", "host")) == {False}
+    assert [found for (_, clock), found in seen.items() if clock == "device"] == [{True}] * 5
+    assert seen["matrix products", "host"] == seen["copies", "host"] == {True}
