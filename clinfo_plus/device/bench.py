@@ -66,6 +66,7 @@ class Bench:
         self._programs: dict[Program, cl.Program | str] = {}
         self._kernels: dict[tuple[Source, str, str], cl.Kernel] = {}
         self._names: dict[int, str] = {}
+        self._twins: list[cl.Kernel] = []  # held, so that no other kernel gets their handles
 
     def kernel(self, source: Source, name: str, options: str = "") -> cl.Kernel:
         """A kernel from one file or several, after the prelude."""
@@ -80,6 +81,13 @@ class Bench:
             if source != BASIC:
                 self._names[kernel.int_ptr] = name + (" on doubles" if "_fp64" in options else "")
         return self._kernels[source, options, name]
+
+    def twin(self, kernel: cl.Kernel) -> cl.Kernel:
+        """A new kernel object for the same function, which has never had an argument."""
+        source, options, name = next(key for key, made in self._kernels.items() if made is kernel)
+        self._twins.append(twin := api.create_kernel(self._programs[source, options], name))
+        self._names[twin.int_ptr] = self._names[kernel.int_ptr]
+        return twin
 
     def build_all(self, programs: Iterable[Program]) -> None:
         """Build programs side by side, so that `kernel` finds them ready."""

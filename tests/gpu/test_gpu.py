@@ -37,6 +37,11 @@ def test_the_gpu_is_valid_and_passes_its_selftest(host):
     assert host.selftest("--device", gpu["id"])["simd.group_size"]["outcome"] == "passed"
 
 
+def test_every_probe_ran_to_its_end(host):
+    records = first_gpu(host)["probe"]["records"]
+    assert {name: each for name, each in records.items() if each["outcome"] != "done"} == {}
+
+
 def test_an_nvidia_gpu_has_its_documented_values(host):
     gpu = first_gpu(host)
     if "NVIDIA" not in gpu["name"]:

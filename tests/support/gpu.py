@@ -16,6 +16,7 @@ NVIDIA_DRIVER = {
     "fp64.extension": "cl_khr_fp64",
     **dict(zip(FEATURES, (True, True, True, False, True), strict=True)),
     "language.inline_assembly": "ptx",
+    **{f"primitives.{name}.method": "ptx" for name in ("atomic_add_float", "atomic_add_double")},
 }
 
 # The device to test. Mesa's software loader calls a GPU a CPU, so set TEST_GPU=zink for that one.

@@ -88,10 +88,11 @@ class AtomicAdd(Loop):
     def check_on(self, cells: Zeros) -> None:
         """With the old values and without, for which a chip may have two instructions."""
         bench, items = self._bench, 2 * self.group
-        olds = bench.output(items, self.dtype)
+        # NVIDIA's driver refuses a kernel that once had an SVM pointer and now has a buffer.
+        kernel, olds = bench.twin(self.kernel), bench.output(items, self.dtype)
         for keep_olds in (1, 0):
             arguments = cells.argument, olds, CONTENDED_CELLS - 1, keep_olds, 1
-            bench.run(self.kernel, (items,), (self.group,), *arguments)
+            bench.run(kernel, (items,), (self.group,), *arguments)
         turns, places = np.divmod(np.arange(items), CONTENDED_CELLS)
         sums = cells.read()
         found = [*np.sort(bench.read(olds, self.dtype)), *sums]
