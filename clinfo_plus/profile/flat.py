@@ -112,9 +112,9 @@ def _lines(survey: Survey) -> Iterator[Line]:
                 yield _icd(path, content)
     for driver in survey.drivers:
         yield from (("section", "driver"), ("library", driver.library), *_files(driver.files))
-        if path := driver.registered_in:
-            yield "registered_in", os.fsencode(path)
-            yield from [_icd(path, machine.icd_files[path])] if path in machine.icd_files else []
+        if icd := driver.registered_in:
+            yield "registered_in", os.fsencode(icd)
+            yield from [_icd(icd, machine.icd_files[icd])] if icd in machine.icd_files else []
     for entry in survey.devices:
         yield "section", "device"
         yield from _device(entry)

@@ -43,7 +43,7 @@ def _place(entry: Entry) -> object:
 def combined(system: Entry, own: Entry) -> Entry:
     if query.is_trusted(system) and query.is_trusted(own):
         return _Merger(system, own).entry()
-    return own._replace(id=system.id) if prevails(own, system) else system
+    return own if prevails(own, system) else system
 
 
 def prevails(own: Entry, system: Entry) -> bool:

@@ -24,7 +24,8 @@ def stacked(system: Layer, own: Layer) -> tuple[Survey, Staleness, dict[str, str
     for index, entry in enumerate(mine.devices):
         twin = twins.get(index)
         id = own_ids[entry.id] = twin.id if twin else _free_id(entry.id, theirs.devices, devices)
-        devices[id] = layers.combined(twin, entry) if twin else entry._replace(id=id)
+        named = entry._replace(id=id)
+        devices[id] = layers.combined(twin, named) if twin else named
         if not twin and entry.id in own.staleness.devices:
             reasons[id] = own.staleness.devices[entry.id]
         merged = twin and query.is_trusted(twin) and query.is_trusted(entry)
