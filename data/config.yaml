@@ -7,7 +7,8 @@
 
 # How deep the daemon probes. quick takes a few seconds and 64 MiB of device memory. full adds
 # speeds and caches, and keeps the device busy for longer: it may be someone's display or job.
-#depth: quick
+# By default a new device gets a quick probe, and one that has had a full probe keeps that depth.
+#depth: full
 
 # How often the daemon looks for a change of drivers or hardware.
 #check_interval: 60s
@@ -26,7 +27,8 @@
 #expect:
 #  gpu: 8
 
-# Values to publish in place of the measured ones, if they pass the self-test.
+# Values to publish in place of the measured ones, if they pass the self-test. A model's name
+# means all its cards; nvidia-h200-1 is only the first.
 #overrides:
 #  nvidia-h200:
 #    launch.max_group_size: 128
