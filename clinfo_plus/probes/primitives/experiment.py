@@ -1,10 +1,11 @@
 """Every method that could work is built, checked and timed against the portable one."""
 
 import functools
+import math
 from collections.abc import Iterator
 
 from clinfo_plus.device import contention
-from clinfo_plus.device.bench import Program
+from clinfo_plus.device.bench import Program, round_up
 from clinfo_plus.device.selftest.checks import verdict
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.primitives import METHODS, OPTIONS, PORTABLE, buffers, key, loops
@@ -66,15 +67,19 @@ def _test(
 
 def rates(session: Session, contestants: list[Loop], seconds: float, turns: int) -> list[Rate]:
     """Timed in turns, with as many work-items as the first needs and each with its own rounds."""
-    stopwatch, first = session.stopwatch, contestants[0]
+    stopwatch, (first, *others) = session.stopwatch, contestants
     seconds = stopwatch.long_enough(seconds)
     group = max(loop.group for loop in contestants)
-    items, _ = stopwatch.workload(first.launch, group, first.rounds, seconds)
-    rounds = {
+    items, count = stopwatch.workload(first.launch, group, first.rounds, seconds)
+    # Contention grows with the launch, so a size that jumps by 2× would move a rate by 30%.
+    taken = min(stopwatch.once(first.launch(items, count)) for _ in range(3))
+    wave = group * session.bench.limits.compute_units
+    items = round_up(math.ceil(items * seconds / max(taken, seconds)), wave)
+    rounds = {first: count} | {
         loop: stopwatch.size(
             functools.partial(loop.launch, items), loop.rounds.start, loop.rounds.stop, seconds
         )
-        for loop in contestants
+        for loop in others
     }
     for loop, count in rounds.items():
         loop.check(items, count)
