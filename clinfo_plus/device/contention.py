@@ -22,7 +22,7 @@ def is_interpreted(session: Session) -> bool:
     return session.bench.on_cpu and session.stopwatch.cpu_pace < LEAST_PACE
 
 
-def _runs_on_our_cores(session: Session) -> bool:
+def runs_on_our_cores(session: Session) -> bool:
     """Mesa's software loader calls a GPU a CPU, but does not say that it shares our memory."""
     return session.bench.on_cpu and session.bench.limits.unified_memory
 
@@ -37,7 +37,7 @@ def watched(
     deadline, attempts = session.deadline(30), ATTEMPTS
     while True:
         before = _CpuTime.now()
-        if _runs_on_our_cores(session):
+        if runs_on_our_cores(session):
             return measure(), _others_ran(before)
         samples, shared = _on_a_gpu(session, measure)
         attempts -= 1
@@ -68,17 +68,17 @@ def _on_a_gpu(session: Session, measure: Callable[[], Samples]) -> tuple[Samples
 
 def is_taken(session: Session) -> bool:
     """Whether a GPU has other work that lasts."""
-    return not _runs_on_our_cores(session) and all(session.sharing.is_shared() for _ in range(2))
+    return not runs_on_our_cores(session) and all(session.sharing.is_shared() for _ in range(2))
 
 
 def is_idle(session: Session) -> bool:
     """Whether it has no other work for most of a second. This launches next to nothing."""
     before = _CpuTime.now()
     for _ in range(IDLE_LOOKS):
-        if not _runs_on_our_cores(session) and session.sharing.is_shared():
+        if not runs_on_our_cores(session) and session.sharing.is_shared():
             return False
         time.sleep(IDLE_PAUSE)
-    return not (_runs_on_our_cores(session) and _others_ran(before))
+    return not (runs_on_our_cores(session) and _others_ran(before))
 
 
 class _CpuTime(NamedTuple):

@@ -126,7 +126,7 @@ def test_no_claim_override_or_edit_launches_an_instruction_that_the_chip_lacks(p
     pocl.config.write_text("overrides: {pocl: {primitives.group_sum.method: amdgcn}}")
     device = pocl.probe("--force", "--only=primitives.method", "--only=peak.matrix", expect=None)
     assert "ATOMIC_ADD_FLOAT_METHOD_INTEL" in str(layer.noted("build"))
-    assert device["primitives"]["atomic_add_float"]["method"] == "portable"
+    assert device["primitives"]["atomic_add_float"]["method"] in ("standard", "portable")
     assert "lacks the instruction" in str(device["probe"]["rejected_overrides"])
     assert "lacks the matrix" in device["evidence"]["compute.matrix_fp16_gflops"]["reason"]
 

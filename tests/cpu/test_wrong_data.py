@@ -92,7 +92,10 @@ def test_a_device_with_only_amds_extension_gets_that_one(small):
         rewrite("EXTENSION cl_khr_fp64 : enable", "EXTENSION cl_khr_fp64 : enable\n#error absent"),
         rewrite("EXTENSION cl_amd_fp64", "EXTENSION cl_khr_fp64"),
     )
-    assert small.again("fp64")["fp64"] == {"supported": True, "extension": "cl_amd_fp64"}
+    assert small.again("group_limit", "fp64")["fp64"] == {
+        "supported": True,
+        "extension": "cl_amd_fp64",
+    }
     assert small.selftest(of=[])["fp64.extension"]["outcome"] == "passed"
 
 

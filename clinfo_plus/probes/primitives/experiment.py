@@ -99,7 +99,9 @@ def _contest(session: Session, primitive: str) -> tuple[Contest, dict[str, str]]
     for method, language in languages.items():
         flaws[method] = _test(session, primitive, method, language, edges=False)
     right = [method for method in reversed(flaws) if not flaws[method]]
-    if len(right) > 1 and not contention.is_interpreted(session):
+    # On a CPU every atomic is a compare-and-swap loop, whose rate varies by 4× with the scheduler.
+    alike = primitive.startswith("atomic") and contention.runs_on_our_cores(session)
+    if len(right) > 1 and not (alike or contention.is_interpreted(session)):
         contestants = [loops.loop(session.bench, primitive, m, languages[m]) for m in right]
         for method, rate in zip(right, rates(session, contestants, 0.001, 7), strict=True):
             contest["speeds"][method] = rate["amount"] / rate["timing"]["seconds"]

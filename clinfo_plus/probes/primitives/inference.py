@@ -19,7 +19,7 @@ STILL_NEAR_BEST = 0.6
 
 class Contest(TypedDict):
     flaws: dict[str, str | None]  # by method
-    speeds: dict[str, float]  # of those without a flaw; none on an interpreter
+    speeds: dict[str, float]  # of those without a flaw; none if timing would tell nothing
     earlier: str | None
 
 
@@ -60,7 +60,7 @@ def _speedup(rates: list[Rate] | str) -> Finding:
     if isinstance(rates, str):
         return Finding.unknown(rates)
     if not rates:
-        return Finding.measured(1.0, METHOD, "the portable method is the best")
+        return Finding.measured(1.0, METHOD, "the portable method is used")
     portable, chosen = (timings.per_nanosecond(rate).value for rate in rates)
     finding = timings.timed(round(chosen / portable, 2), rates[1]["timing"])
     return finding.noting(calls_per_nanosecond=chosen)
