@@ -46,6 +46,8 @@ def limits_of(entry: Entry) -> Limits:
 
 def counts_of(items: Any) -> list[int]:
     """`items` is a count, or a sequence or numpy array of one to three."""
+    if isinstance(items, bytes | bytearray | str):
+        raise TypeError(f"items should be one to three counts, not {type(items).__name__}")
     many = isinstance(items, Iterable) and getattr(items, "ndim", 1) > 0
     if many and (getattr(items, "ndim", 1) > 1 or len(items) > 3):
         raise ValueError("items should be one to three counts. For data, give its shape")

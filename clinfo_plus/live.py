@@ -43,8 +43,9 @@ def _whole(device: Any) -> Any:
 
 def entry_for(view: View, device: Any) -> Entry:
     """Only the device's own driver counts. include/clinfo_plus.h matches in the same way."""
-    live, found, refusal = queries.describe(device, 0), [], None
-    for layer in view.layers:
+    live, refusal = queries.describe(device, 0), None
+    found: dict[int, Entry] = {}
+    for index, layer in enumerate(view.layers):
         try:
             entry = _match(layer.survey, device, live)
         except NotFoundError as error:
@@ -52,12 +53,15 @@ def entry_for(view: View, device: Any) -> Entry:
             continue
         if entry:
             ids = view.own_ids if layer is view.layers[-1] else {}
-            found.append(entry._replace(id=ids.get(entry.id, entry.id)))
+            found[index] = entry._replace(id=ids.get(entry.id, entry.id))
     if not found:
         # It may be one of the devices that a change has brought.
         view.current()
         raise refusal or NotFoundError(f"the profile has no {live.name}. {view.advice()}.")
-    entry = layers.combined(*found) if found[1:] else found[0]
+    system, own = found.get(0), found.get(1)
+    if own and layers.stands_alone(own, system) and layers.lags(own, view.layers[0].survey):
+        view.refuse(f"{layers.LAGGING} since you probed {own.id}")
+    entry = layers.combined(system, own) if system and own else next(iter(found.values()))
     if entry.probe.stale:
         view.refuse(
             view.staleness.devices.get(entry.id)

@@ -1,5 +1,6 @@
 """clinfo-plus bug-report"""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ def run(options: Namespace) -> int:
     """A stale profile will do: the device may be the one that dropped off the bus."""
     settings, survey = config.load(options.config), locate(options.profile).survey
     entry = bug_report.subject(survey, options.device, settings)
-    folder = Path(options.output or f"bug-report-{entry.id.replace('/', '-')}").expanduser()
+    folder = Path(os.path.expanduser(options.output or f"bug-report-{entry.id.replace('/', '-')}"))
     bug_report.check_folder(folder)
     with progress.watching(options.verbose) as watcher:
         report = bug_report.gather(survey, entry, settings, watcher)

@@ -85,6 +85,11 @@ def _over_time(options: Namespace, ratio: float | None, omitted: Omissions) -> _
     surveys = {path: _read(path) for path in dict.fromkeys(paths)}
     if len(paths) < 2:
         here = locate(options.profile)
+        if paths and options.regressions and here.layers[1:]:
+            # What one of them has lost, the other may still have.
+            raise InputError(
+                f"there are two profiles here: {here.sources}. Name one after {paths[0]}."
+            )
         layer = max(here.layers, key=lambda layer: layer.survey.probed_at or "")
         newer = here.survey if paths else layer.survey
         store = here.store if paths else layer.store
@@ -111,8 +116,7 @@ def _over_time(options: Namespace, ratio: float | None, omitted: Omissions) -> _
 
 def _staleness(path: Path, survey: Survey, here: View | None) -> str | None:
     """Why a gate cannot pass it. A file in use here is judged, and any other is taken as it is."""
-    store = here.store if here else store_at(path)
-    if store.role:
+    if (store := store_at(path)).role:
         found = through(store)
         return found.stale and f"the profile is stale: {found.stale}. {found.advice()}."
     # One that is named by --profile may well be another machine's.

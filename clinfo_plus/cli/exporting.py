@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 
 from clinfo_plus.cli import output
 from clinfo_plus.errors import Error
-from clinfo_plus.formats import exports, kept
+from clinfo_plus.formats import exports
 from clinfo_plus.host import locate
 from clinfo_plus.host.config import Config
 from clinfo_plus.profile.store import Store
 from clinfo_plus.profile.view import View
-from clinfo_plus.service import problems
+from clinfo_plus.service import kept, problems
 
 # An export's expiry moves on in steps, so that its file is not written at every look.
 SHORTEST_STEP, STEPS_AHEAD = 300, 3

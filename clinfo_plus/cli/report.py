@@ -24,7 +24,7 @@ def run(options: Namespace) -> int:
     found = locate(options.profile)
     wrong = [f"This profile is stale: {found.stale}."] if found.stale else []
     wrong += problems.all_of(found.survey, {})
-    target = None if options.output in (None, "-") else Path(options.output).expanduser()
+    target = None if options.output in (None, "-") else Path(os.path.expanduser(options.output))
     if target:
         _check(target, found)
     content = report.page(found.survey, found.samples(), wrong, _plotter()).encode()
@@ -47,6 +47,7 @@ def _check(target: Path, found: View) -> None:
     """Only an earlier report may be replaced."""
     ours = [paths.SYSTEM_CONFIG, paths.user_config(), paths.SYSTEM_PROFILE, paths.user_profile()]
     reserved = os.path.realpath(target) in (os.path.realpath(path) for path in ours if path)
+    reserved |= Path(os.path.realpath(target)).parent == paths.SYSTEM_CONFIG.parent / "conf.d"
     problem = None
     if reserved or any(layer.store.owns(target) for layer in found.layers):
         problem = "belongs to the profile or the configuration"

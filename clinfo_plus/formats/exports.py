@@ -38,7 +38,11 @@ def render(
 def _text(name: str, view: View, monitoring: Monitoring, selector: str | None, stable: bool) -> str:
     if name in _FOR_BUILDS:
         return _FOR_BUILDS[name](view.entry(selector), stable)
-    survey, stale = view.survey if name in FOR_MONITORS else view.current(), bool(view.stale)
+    survey, stale = view.survey, bool(view.stale)
+    named = () if selector is None else query.matching(survey.devices, selector)
+    current = named and not (view.staleness.incomplete or any(e.probe.stale for e in named))
+    if name not in FOR_MONITORS and not current:
+        view.current()
     devices = survey.devices if selector is None else tuple(query.select(survey.devices, selector))
     if name == "nfd":
         wanted = (e for e in devices if selector is not None or e.id == survey.default_device)

@@ -9,8 +9,8 @@ from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.kinds import spell
 from clinfo_plus.profile.model import Entry, utc
 
-PREFIX = "feature.node.kubernetes.io/clinfo-plus."
-EXPIRY = "# +expiry-time="  # the lines after it then lapse
+_PREFIX = "feature.node.kubernetes.io/clinfo-plus."
+_EXPIRY = "# +expiry-time="  # the lines after it then lapse
 _LONGEST = 63  # of a label's value
 
 
@@ -19,8 +19,8 @@ def render(devices: Sequence[Entry], described: Entry | None, expires: int, *, s
 
     No machine is healthy unless it is `sound` as a whole.
     """
-    lines = (f"{PREFIX}{key}={_as_label(v)}\n" for key, v in _labels(devices, described, sound))
-    return f"{EXPIRY}{utc(expires)}\n" + "".join(lines)
+    lines = (f"{_PREFIX}{key}={_as_label(v)}\n" for key, v in _labels(devices, described, sound))
+    return f"{_EXPIRY}{utc(expires)}\n" + "".join(lines)
 
 
 def _as_label(value: Any) -> str:

@@ -48,20 +48,24 @@ def through(store: Store) -> View:
     if store.role != "user" or not os.path.exists(shared.path):
         also = [shared] if store.role == "user" else []
         return view.of([_layer(store)], functools.partial(advice, store, *also))
-    # Every reader must get the same answer, so a user's profile counts only if C can read it.
-    own = []
+    # Every reader must get the same answer, so a profile gives way if C cannot read it.
+    theirs, own, advise = _usable(shared), _usable(store), functools.partial(advice, store, shared)
+    if theirs and own:
+        return view.of([theirs, own], advise)
+    alone = own or theirs or _layer(shared)
+    return view.of([alone], advise)._replace(unused=shared if own else store)
+
+
+def _usable(store: Store) -> Layer | None:
     with contextlib.suppress(Error):
-        own = [_layer(store)] if store.flat_matches() else []
-    found = view.of([_layer(shared), *own], functools.partial(advice, store, shared))
-    return found if own else found._replace(unused=store)
+        return _layer(store) if store.flat_matches() else None
+    return None
 
 
 def system_layer() -> Layer | None:
-    """The system's profile, if it has one that is readable and is this machine's."""
-    with contextlib.suppress(Error):
-        layer = _layer(system_store())
-        return None if layer.staleness.foreign else layer
-    return None
+    """The system's profile, if it has one that every reader can use and is this machine's."""
+    layer = _usable(system_store())
+    return None if not layer or layer.staleness.foreign else layer
 
 
 def system_stamps() -> dict[str, str]:

@@ -43,5 +43,5 @@ def named_config(argument: str | None) -> Path | None:
 def _named(argument: str | os.PathLike[str] | None, variable: str) -> Path | None:
     if argument == "":
         raise InputError("a file's name is empty. Name a file, or leave the option out.")
-    name = argument or os.environ.get(variable)
+    name = os.environ.get(variable) if argument is None else Path(argument)
     return Path(os.path.expanduser(name)) if name else None

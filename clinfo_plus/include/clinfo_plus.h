@@ -1257,6 +1257,14 @@ static inline int clp_prevails(clp_line *own, int own_is_stale, clp_line *system
     return (own_is_stale ? 0 : decides ? 5 : own_is_valid ? 2 : 1) > (is_stale ? 0 : theirs);
 }
 
+/* Whether the user's entry was made before the system's overrides or skip last changed. */
+static inline int clp_lags(clp_line *own, clp_line *machine)
+{
+    int skipped = *clp_fact(own, "skipped") && !clp_offers(clp_fact(own, "own_settings"), "skip");
+    return (clp_is(own, "status", "valid") || skipped) &&
+           !clp_is(machine, "settings", clp_fact(own, "system_settings"));
+}
+
 /* Whether an option defines this key: simd.group_size is -DCLINFO_PLUS_SIMD_GROUP_SIZE=. */
 static inline int clp_defines(const char *option, const char *key)
 {
@@ -1319,11 +1327,14 @@ static inline const char *clp_locate(clinfo_plus_device *d, cl_device_id device)
         return problem ? problem : clp_match(d, device, &live, NULL);
     }
     const char *own = clp_user_profile(path);
-    int has_system = !access(CLP_SYSTEM_PROFILE, F_OK);
-    if ((problem = clp_load(d, has_system ? CLP_SYSTEM_PROFILE : own)))
-        return problem;
+    const char *unusable = clp_load(d, CLP_SYSTEM_PROFILE);
+    if (unusable) {
+        clp_forget(d);
+        if ((problem = clp_load(d, own)))
+            return access(CLP_SYSTEM_PROFILE, F_OK) ? problem : unusable;
+    }
     clp_verdict theirs = clp_judge(d->lines), mine = {NULL, 1, 0, 0};
-    if (has_system && !clp_load(d->own, own))
+    if (!unusable && !clp_load(d->own, own))
         mine = clp_judge(d->own->lines);
     problem = clp_match(d, device, &live, &theirs);
     if (mine.foreign)
@@ -1338,6 +1349,8 @@ static inline const char *clp_locate(clinfo_plus_device *d, cl_device_id device)
     /* Where neither has the device, a change that one of them knows of is no change. */
     if (!addition && !theirs.foreign && !clp_starts(problem, "the profile is stale"))
         return problem;
+    if (addition && !own_problem && !theirs.foreign && clp_lags(addition, theirs.machine))
+        own_problem = "the profile is stale: the system's overrides or skip have changed";
     clp_promote(d);
     return own_problem;
 }

@@ -37,7 +37,9 @@ class NewerSchemaError(MalformedError):
 
 def from_survey(survey: Survey) -> Document:
     return {
-        **_write(survey, layout.HEAD, only_if_set=["default_setting", "default_is_own"]),
+        **_write(
+            survey, layout.HEAD, only_if_set=["default_setting", "default_is_own", "settings"]
+        ),
         "devices": [from_entry(entry) for entry in survey.devices],
         "drivers": [
             _write(d, layout.DRIVER, only_if_set=["crashed", "configured"]) for d in survey.drivers

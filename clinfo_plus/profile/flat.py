@@ -104,6 +104,7 @@ def _lines(survey: Survey) -> Iterator[Line]:
     machine = survey.machine
     yield "section", "machine"
     yield from ((k, getattr(machine, k)) for k in ("host", "identity", "processor", "narrowed_by"))
+    yield "settings", survey.settings
     yield from ((f"hardware.{address}", text) for address, text in machine.hardware.items())
     for place in machine.registries:
         yield from (("section", "registry"), ("place", os.fsencode(place)))
@@ -149,6 +150,7 @@ def _facts(entry: Entry) -> Iterator[tuple[str, Any]]:
 
     yield from (("failing", entry.health.failing), ("retry", bool(entry.probe.retry)))
     yield "own_settings", [*entry.probe.own_settings]
+    yield from (("system_settings", entry.probe.system_settings), ("skipped", entry.probe.skipped))
     if query.is_trusted(entry):
         overridden, findings = layers.overridden(entry), entry.findings.items()
         yield "overridden", [*overridden]

@@ -10,9 +10,10 @@ from typing import Any
 
 from clinfo_plus.profile import layout, query
 from clinfo_plus.profile.deferred import Deferred
-from clinfo_plus.profile.model import Entry, Finding, Health, Record
+from clinfo_plus.profile.model import Entry, Finding, Health, Record, Survey
 
 _OUTDATED = Finding.unknown("it was measured under other overrides, so it needs a new probe")
+LAGGING = "the system's overrides or skip have changed"
 _OVERRIDE = 5  # the least weight of one
 
 
@@ -35,6 +36,13 @@ def pairs(system: Sequence[Entry], own: Sequence[Entry]) -> dict[int, Entry]:
     return found
 
 
+def renamed(system: Sequence[Entry], unpaired: Sequence[Entry]) -> set[str]:
+    """The ids of sound devices that the user's configured variables give another name."""
+    own = {(_place(e), e.driver) for e in unpaired if "environment" in e.probe.own_settings}
+    sound = (entry for entry in system if query.is_trusted(entry) and not entry.health.failing)
+    return {entry.id for entry in sound if (_place(entry), entry.driver) in own}
+
+
 def _place(entry: Entry) -> object:
     addressed = entry.uuid or entry.pci_address
     return entry.platform, entry.type, entry.uuid, entry.pci_address, addressed or entry.position
@@ -55,6 +63,20 @@ def prevails(own: Entry, system: Entry) -> bool:
     decides = condemned or "skip" in own.probe.own_settings
     mine = 5 if decides else 2 if own.status == "valid" else 1
     return (0 if own.probe.stale else mine) > (0 if system.probe.stale else theirs)
+
+
+def lags(own: Entry, system: Survey) -> bool:
+    """Whether the user's entry was made before the system's overrides or skip last changed.
+
+    That matters where it stands alone: no entry of the system's can bring the change to it.
+    """
+    bound = own.status == "valid" or (own.probe.skipped and "skip" not in own.probe.own_settings)
+    return bound and not own.probe.stale and own.probe.system_settings != system.settings
+
+
+def stands_alone(own: Entry, system: Entry | None) -> bool:
+    merged = system and query.is_trusted(system) and query.is_trusted(own)
+    return not system or (not merged and prevails(own, system))
 
 
 def overridden(entry: Entry) -> dict[str, list[str]]:

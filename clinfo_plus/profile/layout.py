@@ -33,6 +33,7 @@ HEAD = (
     ),
     Field("default_setting", TEXT, "The configuration's default_device, if it has one."),
     Field("default_is_own", FLAG, "Whether that is the user's own setting."),
+    Field("settings", TEXT, "In the system's profile, a digest of its overrides and skip."),
 )
 
 MACHINE = (
@@ -201,6 +202,8 @@ STATE = (
         "What the user's own configuration sets for the device: the keys of its overrides, and "
         "skip or environment.",
     ),
+    Field("system_settings", TEXT, "In a user's profile, the system's settings as last applied."),
+    Field("skipped", FLAG, "Whether it is the configuration that leaves the device out."),
     Field("retry", TEXT, "A transient fault, for which the next probe tries the device again."),
     Field("redo", TEXTS, "The probes that will be repeated."),
     Field("barred", TEXT_BY_NAME, "The probes that only --force repeats, and why."),

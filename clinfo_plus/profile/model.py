@@ -147,6 +147,8 @@ class State(NamedTuple):
     tested_overrides: Mapping[str, str] = EMPTY
     rejected_overrides: Mapping[str, str] = EMPTY
     own_settings: Sequence[str] = ()
+    system_settings: str | None = None
+    skipped: bool = False
     # These three only sum up the records, for programs that read them.
     retry: str | None = None
     redo: Sequence[str] = ()
@@ -227,6 +229,7 @@ class Survey(NamedTuple):
     devices: tuple[Entry, ...] = ()
     default_setting: str | None = None
     default_is_own: bool = False
+    settings: str | None = None
 
     def driver_of(self, entry: Entry) -> Driver | None:
         return next((driver for driver in self.drivers if driver.library == entry.driver), None)

@@ -83,6 +83,8 @@ def field(key: str) -> Field:
 
 def finding(entry: Entry, key: str) -> Finding:
     """The value under any key, with its evidence."""
+    if not isinstance(key, str):
+        raise TypeError(f"a key is a text, not {type(key).__name__}")
     if key not in layout.KEYS:
         if key not in entry.findings:
             field(key)

@@ -15,11 +15,11 @@ def stacked(system: Layer, own: Layer) -> tuple[Survey, Staleness, dict[str, str
     # A current probe that could see everything has shown which of the system's devices are gone.
     complete = not (own.staleness.reason or mine.machine.narrowed_by)
     paired = {twin.id for twin in twins.values()}
-    devices = {
-        entry.id: entry
-        for entry in theirs.devices
-        if entry.id in paired or not (complete and entry.id in system.staleness.devices)
-    }
+    gone = {*system.staleness.devices} if complete else set()
+    gone |= layers.renamed(
+        theirs.devices, [e for n, e in enumerate(mine.devices) if n not in twins]
+    )
+    devices = {e.id: e for e in theirs.devices if e.id in paired or e.id not in gone}
     reasons, own_ids, own_drivers = dict(system.staleness.devices), {}, set()
     for index, entry in enumerate(mine.devices):
         twin = twins.get(index)
@@ -28,8 +28,11 @@ def stacked(system: Layer, own: Layer) -> tuple[Survey, Staleness, dict[str, str
         devices[id] = layers.combined(twin, named) if twin else named
         if not twin and entry.id in own.staleness.devices:
             reasons[id] = own.staleness.devices[entry.id]
+        alone = layers.stands_alone(entry, twin)
+        if alone and layers.lags(entry, theirs):
+            devices[id] = named.with_state(stale=True)
+            reasons[id] = f"{layers.LAGGING} since you probed {id}"
         merged = twin and query.is_trusted(twin) and query.is_trusted(entry)
-        alone = not twin or (not merged and layers.prevails(entry, twin))
         if alone or (merged and "environment" in entry.probe.own_settings):
             own_drivers.add(entry.driver)
 

@@ -38,7 +38,7 @@ class View(NamedTuple):
     staleness: Staleness
     advice: Callable[[], str]  # how to get a current profile, as a sentence without its full stop
     own_ids: Mapping[str, str] = EMPTY  # by its id in the user's profile, a device's id here
-    unused: Store | None = None  # a user's profile that takes no part, since C cannot read it
+    unused: Store | None = None  # one of two profiles, which takes no part since C cannot read it
 
     @property
     def store(self) -> Store:

@@ -49,6 +49,7 @@ class _Run:
         self._earlier = {entry.id: entry for entry in self._old.devices}
         shared = locate.system_layer() if store.role == "user" else None
         self._system = {entry.id: entry for entry in shared.survey.devices} if shared else {}
+        self._system_settings = shared.survey.settings if shared else None
         self._samples: dict[str, dict[str, Any]] = {}
         self._setbacks: list[str] = []
         self._renewed: dict[str, Health] = {}
@@ -142,7 +143,8 @@ class _Run:
         """The entry as it is without a launch, and the entry to start from if there is work."""
         found = self._inventory.listings[listed.driver]
         if selector := self._applied.skipped.get(listed.id):
-            return bare(listed, reason=f"the configuration skips {selector!r}"), None
+            reason = f"the configuration skips {selector!r}"
+            return bare(listed, reason=reason).with_state(skipped=True), None
         out_of_reach = listed.id in self._inventory.hidden or found.driver.status == "failed"
         if out_of_reach and not listed.probe.fingerprint:
             return listed, None
@@ -236,10 +238,19 @@ class _Run:
         entry = verdicts.with_health(entry, self._health(entry))
         old = self._earlier.get(entry.id)
         worked = bool(old and (old.status == "valid" or old.probe.once_valid))
-        return entry.with_state(
+        entry = entry.with_state(
             once_valid=worked and entry.status != "valid",
             once_full=entry.id in self._once_full and entry.depth != "full",
-            own_settings=self._applied.own_settings(entry) if self._store.role == "user" else [],
+        )
+        if self._store.role != "user":
+            return entry.with_state(own_settings=[], system_settings=None)
+        # An override cannot be tested on a device that is out of view, or was not chosen.
+        behind = any(self._applied.pending(entry))
+        return entry.with_state(
+            own_settings=self._applied.own_settings(entry),
+            system_settings=settings.PENDING
+            if behind and self._system_settings
+            else self._system_settings,
         )
 
     def _save(self, devices: Sequence[Entry]) -> None:
@@ -257,6 +268,7 @@ class _Run:
             devices=tuple(devices),
             default_setting=configured,
             default_is_own=self._store.role == "user" and "default_device" in self._config.own,
+            settings=settings.digest(self._config) if self._store.role == "system" else None,
         )
         if (self._written or writing.is_whole(self._store)) and _same(survey, self._saved):
             return

@@ -5,10 +5,13 @@ from typing import Any, NamedTuple
 
 from clinfo_plus.host import account, config, families, fingerprint, locate
 from clinfo_plus.host.config import Config
-from clinfo_plus.profile import layers, query
+from clinfo_plus.profile import files, layers, query
 from clinfo_plus.profile.model import Entry
 from clinfo_plus.profile.view import View
 from clinfo_plus.service import naming
+
+# In place of a digest, for an entry that does not show all the overrides that it should.
+PENDING = "pending"
 
 
 class Lapse(NamedTuple):
@@ -41,6 +44,12 @@ def overrides(
     return found
 
 
+def digest(settings: Config) -> str | None:
+    """Of those that also bind devices which only a user's probe can see."""
+    chosen = sorted((name, sorted(values.items())) for name, values in settings.overrides.items())
+    return files.digest(chosen, sorted(settings.skip)) if chosen or settings.skip else None
+
+
 class Applied:
     """The configuration, as it bears on each of these devices."""
 
@@ -52,6 +61,13 @@ class Applied:
         self.skipped = {
             e.id: s for s in reversed(settings.skip) for e in query.matching(devices, s)
         }
+
+    def pending(self, entry: Entry) -> Iterator[str]:
+        """The keys of the overrides that a valid device's entry has neither taken nor rejected."""
+        for key, value in self.overrides[entry.id].items() if query.is_trusted(entry) else ():
+            published = entry.finding(key)[:2] == (value, "override")
+            if not (published or key in entry.probe.rejected_overrides):
+                yield key
 
     def own_settings(self, entry: Entry) -> list[str]:
         """What the user's own configuration decides for the device."""
@@ -124,13 +140,14 @@ def _of_device(
 ) -> Iterator[tuple[str, bool]]:
     if entry.id in applied.skipped and entry.status != "skipped":
         yield "skip is not in effect", "skip" in own
+    if entry.probe.skipped and entry.id not in applied.skipped and not entry.probe.stale:
+        mine = "skip" in own or "skip" in entry.probe.own_settings
+        yield "skip is no longer set, but is still in effect", mine
     if not query.is_trusted(entry):
         return
-    wanted, mine = applied.overrides[entry.id], applied.own_settings(entry)
-    for key, value in wanted.items():
-        published = entry.finding(key)[:2] == (value, "override")
-        if not (published or key in entry.probe.rejected_overrides):
-            yield f"the override of {key} is not in effect", key in mine
+    wanted = applied.overrides[entry.id]
+    for key in applied.pending(entry):
+        yield f"the override of {key} is not in effect", key in applied.own_settings(entry)
     for key in layers.overridden(entry):
         if key not in wanted:
             what = f"the override of {key} is no longer set, but is still in effect"

@@ -11,7 +11,7 @@ from clinfo_plus.host.locate import is_being_written, locate
 from clinfo_plus.profile import query
 from clinfo_plus.profile.store import COPY, FLAT, Store
 from clinfo_plus.profile.view import View
-from clinfo_plus.service import problems, settings, writing
+from clinfo_plus.service import kept, problems, settings, writing
 from clinfo_plus.service.settings import Lapse
 
 _STATES = {0: "ok", 1: "failed", 2: "error", 3: "missing", 4: "stale"}
@@ -60,17 +60,22 @@ def status(profile: str | None, configuration: str | None) -> Status:
 def lapses(found: View, wanted: Config, configuration: str | None) -> Iterator[Lapse]:
     """Where some readers do not get what the configuration or the profile says."""
     yield from settings.unread_files(configuration)
+    if (shared := found.unused) and shared.role == "system":
+        yield Lapse(f"{shared.path} is not used, as it is unreadable or edited", _rewriting(shared))
     if not found.staleness.foreign:
         yield from settings.not_in_effect(found, wanted)
     for store in (layer.store for layer in found.layers):
         if store.copy_differs() and not is_being_written(store):
             yield Lapse(f"{store.beside(COPY)} differs from the profile", _rewriting(store))
+    for name, place in wanted.exports.items():
+        if any(kept.is_taken(name, layer.store, place) for layer in found.layers):
+            yield Lapse(f"the {name} export would overwrite {place}", "Give it another name")
 
 
 def notes(found: View, wanted: Config) -> Iterator[str]:
     """What is worth knowing, and gives no reader a wrong answer."""
     yield from settings.unmatched(found.survey.devices, wanted)
-    if found.unused:
+    if found.unused and found.unused.role == "user":
         yield f"{found.unused.path} is not used, as it is old or edited. {_rewriting(found.unused)}"
     for store in (layer.store for layer in found.layers if not found.stale):
         if not store.flat_matches():

@@ -148,6 +148,15 @@ def beside_the_system(own=(), system=(), **machine):
     return arrange
 
 
+def only_the_users(systems, applied):
+    def arrange(s):
+        s.survey = s.survey._replace(settings=systems)
+        own = {"id": "own", "probe": State(system_settings=applied)}
+        beside_the_system(own, {"platform": "Clover"})(s)
+
+    return arrange
+
+
 def then(*steps):
     return lambda s: [step(s) for step in steps]
 
@@ -267,6 +276,9 @@ CASES = {
     ),
     "only the user's has it": (beside_the_system({"id": "own"}, {"platform": "Clover"}), "own"),
     "only the system's has it": (beside_the_system({"id": "own", "platform": "Clover"}), "system"),
+    "the admin's settings are newer": (only_the_users("new", "old"), "stale"),
+    "the admin's settings are applied": (only_the_users("new", "new"), "own"),
+    "the system's is damaged": (lambda s: s.put(s.system, "["), "pocl-cpu", "no companion"),
     "the system's condemns it": (beside_the_system(system={"status": "invalid"}), "not valid"),
     "the system's condemns it later": (
         then(SYSTEM, lambda s: s.write(s.system, {"status": "invalid"})),

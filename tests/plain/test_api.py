@@ -120,6 +120,14 @@ def test_anything_that_names_no_device_is_a_type_error(recorded, which):
         clinfo_plus.load().device(which)
 
 
+def test_a_path_key_or_range_of_the_wrong_type_is_a_type_error(recorded):
+    device, load = clinfo_plus.load().device(), clinfo_plus.load
+    calls = (load, 0), (load, b""), (device.get, None), (device.evidence, 3)
+    for function, argument in (*calls, (device.launch_sizes, b"12")):
+        with pytest.raises(TypeError):
+            function(argument)
+
+
 def test_values_cannot_be_changed(probed):
     profile = clinfo_plus.load()
     device = profile.device()

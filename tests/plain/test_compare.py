@@ -139,6 +139,8 @@ def test_the_gate_fails_a_profile_that_has_lost_its_rates(compare, nodes, cli):
         ("launch.watchdog", False, True),
         ("math.sin.native_speedup", 4.0, 1.0),
         ("memory.caches", *([{"bytes": n << 10, "latency_ns": 20}] for n in (224, 64))),
+        ("memory.caches", *([{"bytes": 1 << 20, "latency_ns": n}] for n in (141, 900))),
+        ("memory.caches", *([{"bytes": 1 << 20, "latency_ns": 20}] * n for n in (2, 1))),
     ],
 )
 def test_the_gate_knows_which_way_is_worse(compare, nodes, key, better, worse):

@@ -215,6 +215,8 @@ def test_when_a_venv_goes_only_its_drivers_devices_are_stale(user, venv, with_sy
     assert [user.get("id", "--device", name) for name in ("gpu", "cpu")] == ["h200", "pocl-cpu"]
     assert clinfo_plus.load().device().simd.group_size == 32
     user.run("export", "header")
+    user.run("export", "json", "--device", "gpu")
+    user.run("export", "json", expect=4)
     user.run("selftest", "--device", "gpu")
     assert "venv" in user.run("get", "id", "--device", "pocl-cpu-2", expect=4).err
     user.run("status", expect=4)
@@ -229,6 +231,66 @@ def test_a_gpu_that_only_the_user_sees_is_the_default_and_never_yields_to_the_cp
     assert user.get("type") == "gpu"
     shutil.rmtree(folder)
     user.run("get", "simd.group_size", expect=4)
+
+
+def test_the_admins_settings_bind_a_device_that_only_the_user_sees(user, venv, monkeypatch):
+    def answer(expect):
+        return user.run("get", "launch.max_group_size", "--device", "pocl-cpu-2", expect=expect)
+
+    user.as_admin("probe", "--quick")
+    folder = venv(CPU._replace(driver_version="7"))
+    for settings, code in [("overrides: {cpu: {launch.max_group_size: 16}}", 0), ("skip: cpu", 1)]:
+        user.configure(settings)
+        user.as_admin("probe", "--quick")
+        assert "since you probed pocl-cpu-2. Run `clinfo-plus probe`" in answer(4).err
+        assert user.get("simd.group_size", "--device", "h200") == "32"
+        monkeypatch.setenv("VIRTUAL_ENV", str(folder))
+        user.probe("--quick")
+        monkeypatch.delenv("VIRTUAL_ENV")
+        assert answer(code).out == ("" if code else "16\n")
+    user.configure("")
+    assert "skip is no longer set" in user.run("status", expect=1).out
+    user.as_admin("probe", "--quick")
+    answer(4)
+
+
+def test_a_probe_that_leaves_a_device_out_does_not_lift_the_admins_limit(user, venv, monkeypatch):
+    user.as_admin("probe", "--quick")
+    folder = venv(CPU._replace(driver_version="7"))
+    user.configure("overrides: {cpu: {launch.max_group_size: 16}}")
+    user.as_admin("probe", "--quick")
+    monkeypatch.setenv("VIRTUAL_ENV", str(folder))
+    user.probe("--quick", "--device", "gpu")
+    user.run("get", "launch.max_group_size", "--device", "pocl-cpu-2", expect=4)
+
+
+def test_a_device_that_the_users_variables_rename_is_one_device(user):
+    (user.drivers.vendors / f"{NVIDIA}.icd").unlink()
+    user.as_admin("probe", "--quick")
+    user.configure("environment: {POCL_LLVM_CPU_NAME: other}", own=True)
+    user.drivers.devices[POCL] = [CPU._replace(name="another name")]
+    user.probe("--quick")
+    assert [device.name for device in clinfo_plus.load().devices] == ["another name"]
+    assert user.get("name") == "another name"
+
+
+def test_a_damaged_system_profile_locks_no_user_out_and_status_fails(user):
+    user.as_admin("probe", "--quick")
+    (shared := locate.system_store().path).write_text("x: [")
+    assert "clinfo-plus probe" in user.run("get", "id", expect=2).err
+    user.probe("--quick")
+    assert user.get("simd.group_size") == "32"
+    assert f"{shared} is not used" in user.run("status", expect=1).out
+
+
+def test_the_gate_does_not_let_the_users_rates_cover_for_the_systems(user, tmp_path):
+    user.as_admin("probe")
+    user.probe()
+    before = shutil.copy(shared := locate.system_store().path, tmp_path / "before.yaml")
+    shared.unlink()
+    user.as_admin("probe", "--quick")
+    assert "Name one after" in user.run("compare", "--regressions", before, expect=2).err
+    assert "no value for" in user.run("compare", "--regressions", before, shared, expect=1).out
 
 
 def test_a_new_driver_puts_only_the_choice_of_device_in_doubt(user):

@@ -120,4 +120,17 @@ def test_a_kept_export_replaces_its_own_file_and_no_other(probed, start_daemon, 
     assert ("would overwrite" in daemon.look(), path.read_text()) == (True, "my notes")
     probed.configure(f"exports: {{{form}: profile.json}}")
     assert "would overwrite" in daemon.look()
-    assert (path.read_text(), probed.run("status").out[:2]) == ("my notes", "OK")
+    assert path.read_text() == "my notes"
+    assert "export would overwrite profile.json" in probed.run("status", expect=1).out
+
+
+def test_an_export_is_kept_through_a_link_and_after_it_was_emptied(probed, start_daemon, tmp_path):
+    link, target, daemon = probed.path.with_name("m.prom"), tmp_path / "m.prom", start_daemon()
+    link.symlink_to(target)
+    target.touch()
+    probed.configure("exports: {prometheus: m.prom}")
+    daemon.look()
+    assert (link.is_symlink(), 'healthy{device="h200"} 1' in target.read_text()) == (True, True)
+    probed.configure("")
+    daemon.look()
+    assert not target.exists()

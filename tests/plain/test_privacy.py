@@ -1,7 +1,9 @@
 """A bug report has no secret, and nothing that identifies the machine or its user."""
 
+import errno
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -26,7 +28,8 @@ def report(host, tmp_path, monkeypatch):
         for name, value in {"HOME": str(home), "USER": "ingrid", **variables}.items():
             monkeypatch.setenv(name, value)
         host.probe("--quick")
-        flaw = f"{home}/.cache/k.cl:3: error on {os.uname().nodename}, in /srv/acme/x.h, at 9 GB/s"
+        flaw = f"{home}/.cache/k.cl:3: error on {os.uname().nodename}, in /srv/acme/x.h"
+        flaw += " -I/acme at 9 GB/s"
         host.drivers.script["data"] = Result(checks=[Check("int scan", "failed", flaw)])
         host.run("check", expect=1)
         host.run("bug-report", "-o", folder := tmp_path / "report")
@@ -56,7 +59,7 @@ def test_it_has_only_the_variables_that_the_driver_reads(report, library, read, 
 
 
 def test_it_has_no_home_name_or_uuid(report, tmp_path):
-    paths = "/data/Project X/lib:/usr/lib/wsl:/opt/ingrid/lib"
+    paths = "/data/Project X/lib:/usr/lib/wsl:/opt/acme/lib:/opt/rocm-6.4/lib:/usr/ingrid"
     data, text = report(
         "libnvidia-opencl.so.1",
         [],
@@ -66,9 +69,24 @@ def test_it_has_no_home_name_or_uuid(report, tmp_path):
     )
     private = "ingrid", "home dir", "Project", "acme", UUID[:8], str(tmp_path), "uuid"
     assert [word for word in private if word in text] == []
-    assert data["variables"]["LD_LIBRARY_PATH"] == "<hidden>:/usr/lib/wsl:/opt/<hidden>/lib"
+    shown = "<hidden>:/usr/lib/wsl:<hidden>:/opt/rocm-6.4/lib:/usr/<hidden>"
+    assert data["variables"]["LD_LIBRARY_PATH"] == shown
     assert data["driver"]["path"] == "<hidden>/libnvidia-opencl.so.1"
     assert data["failed_checks"] == [
-        "int scan: <hidden>:3: error on <hidden>, in <hidden>, at 9 GB/s"
+        "int scan: <hidden>:3: error on <hidden>, in <hidden> -I<hidden> at 9 GB/s"
     ]
     assert "\n  python3 reproduce.py\n" in text
+
+
+def test_a_full_disk_leaves_no_half_of_a_report(host, tmp_path, monkeypatch):
+    def write_text(path, *arguments, real=Path.write_text, **options):
+        if path.name == "README.txt":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real(path, *arguments, **options)
+
+    host.probe("--quick")
+    with monkeypatch.context() as full:
+        full.setattr(Path, "write_text", write_text)
+        (folder := tmp_path / "report").mkdir()
+        assert f"cannot write {folder}" in host.run("bug-report", "-o", folder, expect=2).err
+    assert list(folder.iterdir()) == []

@@ -111,6 +111,13 @@ def test_a_report_replaces_nothing_but_a_report(recorded, cli, tmp_path, content
     assert (exit_code, "is not a report" in err, path.read_text()) == (2, True, content)
 
 
+def test_a_report_is_no_drop_in_and_an_unknown_home_is_no_traceback(recorded, cli):
+    (folder := paths.SYSTEM_CONFIG.parent / "conf.d").mkdir(parents=True, exist_ok=True)
+    for path in (folder / "a.yaml", "~nobody-at-all/report.html"):
+        assert cli("report", "-o", path).exit_code == 2
+    assert list(folder.iterdir()) == []
+
+
 def test_a_report_takes_no_name_that_is_ours(recorded, cli):
     paths.SYSTEM_CONFIG.parent.mkdir()
     for path in (recorded, recorded.with_suffix(".json"), paths.SYSTEM_CONFIG, "/no/such"):

@@ -1,12 +1,12 @@
 """The levels of cache, and the latency of memory."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from clinfo_plus.profile.declaration import Plot, Probe
 from clinfo_plus.profile.kinds import (
     SIZE,
     Field,
-    is_gone,
     less_is_better,
     records,
     size_of,
@@ -16,23 +16,29 @@ from clinfo_plus.profile.kinds import (
 
 KEYS = ("memory.caches", "memory.latency_ns")
 METHOD = "pointer chase"
-_SMALLER = 1.5  # the least ratio of two sizes that is no noise
+_NOISE = 1.5  # the least ratio of two sizes, or of two latencies, that is a difference
+
+
+def _pairs(one: Any, other: Any) -> Iterator[tuple[Any, Any]]:
+    """Only the nearest two count: whether a shared last level shows depends on its other users."""
+    return zip((one or ())[:2], (other or ())[:2], strict=False)
 
 
 def _same(one: Any, other: Any) -> bool:
-    """Only the nearest two count: whether a shared last level shows depends on its other users."""
-    return all(
-        within(a["bytes"], b["bytes"], _SMALLER) for a, b in zip(one[:2], other[:2], strict=False)
+    return len(one[:2]) == len(other[:2]) and all(
+        within(a[part], b[part], _NOISE) for a, b in _pairs(one, other) for part in a
     )
 
 
 def _worse(old: Any, new: Any) -> bool:
-    pairs = zip((old or ())[:2], (new or ())[:2], strict=False)
-    return is_gone(old, new) or any(_SMALLER * now["bytes"] < was["bytes"] for was, now in pairs)
+    return len((new or ())[:2]) < len((old or ())[:2]) or any(
+        _NOISE * now["bytes"] < was["bytes"] or now["latency_ns"] > _NOISE * was["latency_ns"]
+        for was, now in _pairs(old, new)
+    )
 
 
 _LEVELS = records(
-    {"bytes": SIZE, "latency_ns": timing(1.5)},
+    {"bytes": SIZE, "latency_ns": timing(_NOISE)},
     lambda level: f"{size_of(level['bytes'])} at {level['latency_ns']:g} ns",
 )._replace(same=_same, worse=_worse, order=lambda levels: [level["bytes"] for level in levels])
 

@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import re
+import shutil
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -96,7 +97,19 @@ def _system(survey: Survey) -> Iterator[tuple[str, Any]]:
 
 
 def write(folder: Path, report: dict[str, Any], readme: str) -> None:
+    """Half a report would mislead, and would make the next attempt refuse the folder."""
     folder.mkdir(parents=True, exist_ok=True)
+    try:
+        _fill(folder, report, readme)
+    except OSError as error:
+        for name in names_of(report):
+            shutil.rmtree(folder / name, ignore_errors=True)
+        for name in ("report.json", "reproduce.py", "README.txt"):
+            (folder / name).unlink(missing_ok=True)
+        raise InputError(f"cannot write {folder}: {error.strerror}.") from None
+
+
+def _fill(folder: Path, report: dict[str, Any], readme: str) -> None:
     for name, case in zip(names_of(report), report["cases"], strict=True):
         (folder / name).mkdir()
         for file, packed in case["files"].items():

@@ -12,8 +12,10 @@ from clinfo_plus.host import families, hardware
 from clinfo_plus.profile.model import HIDDEN, Driver, Survey
 
 # Paths that start otherwise tell of people, projects and sites.
-_SYSTEM = ("/usr/", "/lib/", "/lib64/", "/opt/", "/etc/", "/sys/", "/dev/", "/proc/")
-_PATH = re.compile(r"(?:/[^\s/:;,'\"()]+){2,}")
+_SYSTEM = re.compile(
+    r"/(usr|lib|lib64|etc|sys|dev|proc|opt/(amdgpu(-pro)?|cuda|intel|nvidia|rocm)[-.\d]*)/"
+)
+_PATH = re.compile(r"(?:/[^\s/:;,'\"()]+){2,}|(?<=-[IL])/[^\s/]+")
 _UUID = re.compile(
     r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<=GPU-)[0-9a-f-]{4,}", re.IGNORECASE
 )
@@ -74,7 +76,7 @@ class Scrubber:
 
     def _path(self, path: str) -> str:
         at_home = self._home and f"{path}/".startswith(f"{self._home}/")
-        if os.path.normpath(path).startswith(_SYSTEM) and not at_home:
+        if _SYSTEM.match(f"{os.path.normpath(path)}/") and not at_home:
             return path
         name = os.path.basename(path)
         return f"{HIDDEN}/{name}" if re.fullmatch(r"\S+\.so[.\d]*", name) else HIDDEN

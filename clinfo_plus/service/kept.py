@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from clinfo_plus.errors import Error
-from clinfo_plus.formats import nfd
 from clinfo_plus.profile import files
 from clinfo_plus.profile.store import EXPORTS, Store
 
@@ -20,7 +19,7 @@ _SIGNATURES: dict[str, bytes | tuple[bytes, ...]] = {
     "header": b"#ifndef CLINFO_PLUS_H\n#define CLINFO_PLUS_H\n#define CLINFO_PLUS_",
     "options": b"-DCLINFO_PLUS_",
     "prometheus": b"# HELP clinfo_plus_profile_stale ",
-    "nfd": (nfd.PREFIX.encode(), nfd.EXPIRY.encode()),
+    "nfd": (b"# +expiry-time=", b"feature.node.kubernetes.io/clinfo-plus."),
 }
 
 
@@ -43,7 +42,7 @@ def keep(wanted: Mapping[str, str], store: Store, render: Callable[[str], bytes]
             yield from _remove(name, _path(store, place))
     for name, place in wanted.items():
         path = _path(store, place)
-        if store.owns(path) or (os.path.lexists(path) and not _is_ours(name, path)):
+        if is_taken(name, store, place):
             yield f"the {name} export would overwrite {path}; give it another name"
             continue
         try:
@@ -64,8 +63,19 @@ def keep(wanted: Mapping[str, str], store: Store, render: Callable[[str], bytes]
             store.beside(EXPORTS).unlink()
 
 
+def is_taken(name: str, store: Store, place: str) -> bool:
+    """Whether the export would overwrite something else. An empty file holds nothing to lose."""
+    path = _path(store, place)
+    with contextlib.suppress(OSError):
+        is_empty = path.is_file() and not path.stat().st_size
+        return store.owns(path) or (
+            os.path.lexists(path) and not (is_empty or _is_ours(name, path))
+        )
+    return False
+
+
 def _path(store: Store, place: str) -> Path:
-    return store.path.parent / os.path.expanduser(place)
+    return files.followed(store.path.parent / os.path.expanduser(place))
 
 
 def _list(store: Store, wanted: Mapping[str, str]) -> dict[str, str]:
@@ -76,7 +86,7 @@ def _list(store: Store, wanted: Mapping[str, str]) -> dict[str, str]:
 
 
 def _is_ours(name: str, path: Path) -> bool:
-    return not path.is_symlink() and files.start(path).startswith(_SIGNATURES[name])
+    return files.start(path).startswith(_SIGNATURES[name])
 
 
 def _remove(name: str, path: Path) -> Iterator[str]:
