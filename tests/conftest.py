@@ -41,11 +41,14 @@ def once(tmp_path_factory):
     return made
 
 
-@pytest.fixture
-def quick_profiles(once, machine):
-    """Gives the machine a runtime, the layer with no rules, and the profile of a quick probe."""
+@pytest.fixture(scope="session")
+def give_quick_profile(once):
+    """Gives a machine a runtime, the layer with no rules, and the profile of a quick probe.
 
-    def probed(runtime):
+    The result is the directory of the machine that ran that probe.
+    """
+
+    def give(machine, runtime):
         def probe(directory):
             first = Machine(directory, runtime).seem_idle()
             first.layer()
@@ -56,6 +59,15 @@ def quick_profiles(once, machine):
         machine.layer()
         shutil.rmtree(machine.path.parent, ignore_errors=True)
         shutil.copytree(template / "state", machine.path.parent)
+        return template
+
+    return give
+
+
+@pytest.fixture
+def quick_profiles(give_quick_profile, machine):
+    def probed(runtime):
+        give_quick_profile(machine, runtime)
         return machine
 
     return probed

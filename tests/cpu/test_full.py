@@ -1,6 +1,5 @@
 """The full probe. Rates are for the benchmarks; here they need only be there, and be earned."""
 
-import copy
 import os
 import re
 
@@ -25,12 +24,11 @@ def complete(machine, expect=0):
 
 
 @pytest.fixture(scope="module")
-def finished(tmp_path_factory):
+def finished(tmp_path_factory, give_quick_profile):
     """PoCL after a quick probe and then a plain one, with what each launched."""
-    machine = Machine(tmp_path_factory.mktemp("full"), runtimes.POCL).seem_idle()
-    layer = machine.layer()
-    quick = copy.deepcopy(machine.probe()), layer.noted("buffer")
-    layer.follow()
+    machine = Machine(tmp_path_factory.mktemp("full")).seem_idle()
+    buffers = fixtures.Layer(give_quick_profile(machine, runtimes.POCL)).noted("buffer")
+    quick, layer = (machine.devices[0], buffers), machine.layer()
     return machine, quick, (complete(machine), layer.noted("launch"))
 
 
