@@ -19,10 +19,14 @@ def test_no_damage_upsets_the_c_reader(tmp_path, plug, stub_profiles):
     own = stub_profiles.write("user", stub_profiles.gpu(overrides=limit, own_settings=[*limit]))
     stub_profiles.write("system", stub_profiles.gpu(overrides={"simd.group_size": 16}))
     program = stub_profiles.program("fuzz_reader.c")
-    for damaged, least in ((own.beside(".flat"), 0.9), ("var/profile.flat", 0.1)):
-        command = [program, damaged, os.environ.get("FUZZ_SEED", "1"), str(ROUNDS)]
-        opened = int(subprocess.check_output(command, cwd=tmp_path))
-        assert ROUNDS * least < opened < ROUNDS * min(least + 0.8, 1.001)
+    for *damaged, least_opened in (
+        (own.beside(".flat"), "launch.max_group_size", "64", 0.9),
+        ("var/profile.flat", "simd.group_size", "16", 0.5),
+    ):
+        command = [program, *damaged, os.environ.get("FUZZ_SEED", "1"), str(ROUNDS)]
+        opened, served = map(int, subprocess.check_output(command, cwd=tmp_path).split())
+        assert ROUNDS * least_opened < opened
+        assert ROUNDS * 0.1 < served < ROUNDS * 0.9
 
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: os.truncate(path, 3000)])

@@ -1,4 +1,6 @@
-/* Feed clinfo_plus.h damaged copies of a real companion: fuzz_reader FLAT SEED ROUNDS.
+/* Feed clinfo_plus.h damaged copies of a real companion: fuzz_reader FLAT KEY VALUE SEED ROUNDS.
+
+   KEY has VALUE in that companion and in no other. The file is put back at the end.
 
    Build it with the sanitizers. Most copies get a right checksum again, so that they reach the
    parser. Link it with stub_driver.c. */
@@ -55,13 +57,20 @@ static void use(const clinfo_plus_device *d)
     assert(strlen(clinfo_plus_build_options(d)) < CLP_LARGEST_FILE);
 }
 
+static void rewrite(const char *path, const char *text, size_t length)
+{
+    FILE *file = fopen(path, "r+b");
+    assert(fwrite(text, 1, length, file) == length && !ftruncate(fileno(file), (off_t)length));
+    fclose(file);
+}
+
 int main(int argc, char **argv)
 {
     size_t size = 0, head = strlen("clinfo-plus.flat=1\nchecksum=12345678\n");
     char *original = clp_read_all(argv[1], &size), *text = malloc(size + 65536), sum[9];
-    long opened = 0;
-    srand((unsigned)atoi(argv[2]));
-    for (long round = atol(argv[3]); round > 0; round--) {
+    long opened = 0, servings = 0;
+    srand((unsigned)atoi(argv[4]));
+    for (long round = atol(argv[5]); round > 0; round--) {
         size_t length = size;
         memcpy(text, original, size + 1);
         for (int changes = 1 + rand() % 4; changes; changes--)
@@ -69,23 +78,23 @@ int main(int argc, char **argv)
         int resealed = length >= head && rand() % 8;
         if (resealed)
             memcpy(text + head - 9, clp_checksum(sum, text + head, length - head), 8);
-        FILE *file = fopen(argv[1], "r+b");
-        assert(fwrite(text, 1, length, file) == length && !ftruncate(fileno(file), (off_t)length));
-        fclose(file);
+        rewrite(argv[1], text, length);
 
         if (rand() % 2)
             setenv("CLINFO_PLUS_PROFILE", CLP_SYSTEM_PROFILE, 1);
         else
             unsetenv("CLINFO_PLUS_PROFILE");
         clinfo_plus_device *d = clinfo_plus_open((cl_device_id)(1l + rand() % 2), NULL);
-        /* A user's damaged companion leaves the system's to be read. */
-        assert(!d || resealed || !clp_starts(argv[1], "var/") ||
-               (length == size && !memcmp(text, original, size)));
+        /* The other companion may still serve, so only the value shows which was read. */
+        int served = clinfo_plus_integer(d, argv[2], 0) == atol(argv[3]);
+        assert(!served || resealed || (length == size && !memcmp(text, original, size)));
         opened += d != NULL;
+        servings += served;
         use(d);
         clinfo_plus_close(d);
     }
-    printf("%ld\n", opened);
+    rewrite(argv[1], original, size);
+    printf("%ld %ld\n", opened, servings);
     free(original);
     free(text);
     return 0;
