@@ -51,6 +51,7 @@ def json_schema() -> str:
         layout.HEAD,
         devices={"type": "array", "items": device},
         drivers={"type": "array", "items": _object(layout.DRIVER)},
+        together=_object(layout.TOGETHER),
         machine=_object(layout.MACHINE),
     )
     profile["required"].append("devices")
@@ -80,6 +81,7 @@ def profile_page() -> str:
         record=_items(layout.RECORD),
         probes=textwrap.fill(", ".join(PROBES) + ".", 78),
         driver=_items(layout.DRIVER),
+        together=_items(layout.TOGETHER),
         machine=_items(layout.MACHINE),
         events=_items(events.FIELDS),
     )

@@ -235,6 +235,7 @@ class Transpose(Topic):
 
 class Reported(Topic):
     vendor_id: int | None
+    board_name: str | None
     compute_units: int | None
     global_bytes: int | None
     max_alloc_bytes: int | None

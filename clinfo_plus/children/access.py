@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from clinfo_plus.children.supervisor import Supervisor
 
 _HEALTH_COMMANDS = ("check", "burn", "bug-report")
+_TOGETHER = "all drivers"  # the subject of a journal
+# Finding two drivers that hang together takes several tries, and each of them has answered alone.
+_LOADER_SECONDS = 60
 
 
 class Access:
@@ -71,6 +74,21 @@ class Access:
             self.book.own.forgive(driver.path or "")
         journal = self._journal(driver.path or "", {"fingerprint": _software(driver)})
         return Supervisor(driver, self.environment, self.timeout, watcher, journal)
+
+    def took_it_down_together(self, drivers: str) -> bool:
+        """`drivers` is a digest of a set of them."""
+        return not self._lifts_bars and bool(self.book.bars(_TOGETHER, [drivers]).steps)
+
+    def loader(self, path: str, drivers: str, watcher: Watcher) -> "Supervisor":
+        """For listing several drivers at once. The caller has asked `took_it_down_together`."""
+        from clinfo_plus.children.supervisor import Supervisor
+
+        if self._lifts_bars:
+            self.book.own.forgive(_TOGETHER)
+        journal = self._journal(_TOGETHER, {"fingerprint": drivers})
+        loader = Driver(libraries.LOADER, "ok", path=path)
+        timeout = min(self.timeout, _LOADER_SECONDS)
+        return Supervisor(loader, self.environment, timeout, watcher, journal, role="loader")
 
     def device(
         self,
@@ -198,12 +216,17 @@ class Access:
         now = fingerprint.cache_key(driver.library, self.environment)
         return now != self.book.seen(entry).variables
 
+    def under(self, environment: Mapping[str, str], timeout: float | None = None) -> "Access":
+        """The same, for children that have other variables."""
+        other = copy.copy(self)
+        other.environment, other.timeout = dict(environment), timeout or self.timeout
+        return other
+
     def outside_the_job(self) -> "Access":
         """For listing all devices. That makes no context, so it disturbs no other job."""
-        wide, narrowing = copy.copy(self), (*families.HIDING, *self._job)
+        narrowing = (*families.HIDING, *self._job)
         kept = {name: value for name, value in self.environment.items() if name not in narrowing}
-        wide.environment = kept | dict(self.config.environment)
-        return wide
+        return self.under(kept | dict(self.config.environment))
 
     def _list_everything(
         self, entry: Entry, driver: Driver, watcher: Watcher

@@ -35,7 +35,7 @@ class Child:
     """
 
     def __init__(self, environment: Mapping[str, str], role: str = "driver") -> None:
-        """The other role is "sensors"."""
+        """The other roles are "loader" and "sensors"."""
         self.pauses = 0  # how often we were suspended while waiting for it
         self._unsent = self._received = self._output_tail = b""
         their_requests, self._requests = os.pipe()
@@ -120,6 +120,11 @@ class Child:
             else:
                 self._output_tail = (self._output_tail + chunk)[-_TAIL_BYTES:]
 
+    @property
+    def output(self) -> str:
+        """The last of what it has printed."""
+        return self._output_tail.decode(errors="replace").strip()
+
     def _is_stopped(self) -> bool:
         """Whether a signal has stopped any process in the child's session."""
         for status in Path("/proc").glob("[0-9]*/stat"):
@@ -130,15 +135,14 @@ class Child:
         return False
 
     def _lost(self, kind: FaultKind, reason: str, *, hung: bool = False) -> ChildLostError:
-        output = self._output_tail.decode(errors="replace").strip()
-        return ChildLostError(Fault(kind, reason, output), hung=hung)
+        return ChildLostError(Fault(kind, reason, self.output), hung=hung)
 
     def _ended(self, status: int) -> ChildLostError:
         names = {number.value: number.name for number in signal.Signals}
         reason = f"the process exited with status {status}"
         if status < 0:
             reason = f"the process died of {names.get(-status, f'signal {-status}')}"
-        if last_lines := self._output_tail.decode(errors="replace").strip().splitlines():
+        if last_lines := self.output.splitlines():
             reason += f", after printing: {last_lines[-1][-300:]}"
         # These come from outside: a shutdown, an admin, a limit, or the kernel when memory runs
         # out.

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from clinfo_plus.children import child, faults
 from clinfo_plus.children.child import ChildLostError
-from clinfo_plus.host import families, fingerprint, trouble
+from clinfo_plus.host import families, fingerprint, pocl, trouble
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.logs.journal import HEALTH, Journal
 from clinfo_plus.profile.model import EMPTY, Driver
@@ -31,14 +31,16 @@ class Supervisor:
         watcher: Watcher,
         journal: Journal | None = None,
         spare: "child.Child | None" = None,
+        role: str = "driver",
     ) -> None:
         """Only `access` makes these. `spare` was started early, and is now ours to close."""
         self._driver, self._timeout, self._watcher = driver, timeout, watcher
         self._environment, self._journal = environment, journal
-        self._child, self._ready = spare, False
+        self._child, self._ready, self._role = spare, False, role
         self._attempt, self._hung = "", False
         self._lingers = False  # whether a child of ours may still be on the device
         self.libraries: list[str] = []  # all that the driver has loaded
+        self.output = ""  # the last of what it has printed
 
     def __enter__(self: Kind) -> Kind:
         return self
@@ -84,13 +86,14 @@ class Supervisor:
     def _exchange(self, message: Start | Request) -> Result:
         self._attempt, self._hung = "", False
         try:
-            self._child = self._child or child.Child(self._environment)
+            self._child = self._child or child.Child(self._environment, self._role)
             pauses = self._child.pauses
             result = self._converse(self._child, message)
             result = result._replace(disturbed=result.disturbed or self._child.pauses > pauses)
         except ChildLostError as lost:
             result, self._hung = Result(fault=lost.fault), lost.hung
         self.libraries += result.libraries
+        self.output = self._child.output if self._child else ""
         # After a failed call, a context may fail all that follow.
         if result.fault and result.fault.kind != "unsupported":
             self.release()
@@ -125,8 +128,10 @@ class Supervisor:
         if fault and fault.kind in ("crash", "error", "refused", "missing", "host"):
             # A full disk can break a compiler, and PoCL compiles as it lists and launches.
             building = fault.code is None and fault.kind != "missing" and not self._hung
-            disk = building or families.name_of(self._driver.library) == "pocl"
-            cause = trouble.cause_of_crash(self._environment, disk=disk)
+            is_pocl = families.name_of(self._driver.library) == "pocl"
+            cause = trouble.cause_of_crash(self._environment, disk=building or is_pocl)
+            if is_pocl and not (cause or self._hung):
+                cause = pocl.damage(self._environment)
         elif (fault and not faults.is_transient(fault)) or result.build_failed:
             cause = trouble.shortage(self._environment)
         if not cause:

@@ -54,6 +54,7 @@ class _Formats:
 _DEVICE = _option("--device", metavar="D", help="an id, an index, a type or a part of a name")
 _JSON = _option("--json", action="store_true", help="print JSON")
 _KEY = _option("key", metavar="KEY", help="such as simd.group_size")
+_ALL = _option("--all", action="store_true", help="keep every driver that works")
 
 SHARED = (
     _option("--profile", metavar="FILE", help="use this profile (or $CLINFO_PLUS_PROFILE)"),
@@ -81,6 +82,17 @@ COMMANDS = {
             _DEVICE,
         ],
     ),
+    "run": Command(
+        "start a program that sees only the devices that work",
+        [
+            _DEVICE,
+            _ALL,
+            _option(
+                "program", metavar="-- PROGRAM", nargs=argparse.REMAINDER, help="with its arguments"
+            ),
+        ],
+    ),
+    "env": Command("print the variables that `run` sets, for eval", [_DEVICE, _ALL, _JSON]),
     "list": Command("list the devices, even before a probe", [_JSON]),
     "show": Command(
         "show the profile (the default)",
@@ -191,7 +203,7 @@ COMMANDS = {
 _EXITS = (
     "exit codes: 0 done; 1 a driver, device or test failed, or profiles differ; 2 bad usage, "
     "configuration or profile; 3 no profile yet; 4 stale profile; "
-    "5 no such device, key or value; 6 locked"
+    "5 no such device, key or value; 6 locked; 125 to 127 `run` did not start the program"
 )
 
 
@@ -199,13 +211,22 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     # Building every command's parser would be a tenth of the time that `get` takes.
     first = words[0] if words else None
     commands = {name: command for name, command in COMMANDS.items() if name == first} or COMMANDS
-    kind = _RaisingParser if is_for_a_monitor(words) else argparse.ArgumentParser
+    raising = is_for_a_monitor(words) or is_for_a_program(words)
+    kind = _RaisingParser if raising else argparse.ArgumentParser
     return parser(commands, kind).parse_args(words, argparse.Namespace(arguments=words))
 
 
 def is_for_a_monitor(words: Sequence[str]) -> bool:
     """This must be known even of a command line that cannot be parsed."""
-    return "check" in words and ("--nagios" in words or "--scheduler" in words)
+    wanted = "check" in words and ("--nagios" in words or "--scheduler" in words)
+    return wanted and not is_for_a_program(words)
+
+
+def is_for_a_program(words: Sequence[str]) -> bool:
+    """Whether the command is `run` or `env`, whose failures have an exit code of their own."""
+    pairs = zip(["", *words], words, strict=False)
+    bare = (word for before, word in pairs if before not in ("--profile", "--config"))
+    return next((word for word in bare if not word.startswith("-")), None) in ("run", "env")
 
 
 def profile_in(words: Sequence[str]) -> str | None:

@@ -55,5 +55,5 @@ def _show(report: CheckReport) -> None:
             share = f", {rate / known[name]:.0%} of its baseline" if known.get(name) else ""
             output.say(f"  {name}: {rate:g} {RATES[name].unit}{share}")
         verdicts.say_details(device)
-    for problem in (*report.shortfalls, *report.doubts):
+    for problem in (*report.shortfalls, *report.dangers, *report.doubts):
         output.say(f"problem: {problem}")

@@ -30,6 +30,7 @@ def _values(
         "NAME": lambda: catalog.PROBES,
         "D": lambda: _devices(parsed_args.profile),
         "FILE": lambda: FilesCompleter()(prefix=prefix),
+        "-- PROGRAM": lambda: FilesCompleter()(prefix=prefix),
         "DIR": lambda: DirectoriesCompleter()(prefix=prefix),
     }
     return list(sources.get(action.metavar, list)())

@@ -5,7 +5,7 @@ from argparse import Namespace
 from clinfo_plus.cli import output, progress
 from clinfo_plus.errors import DeviceError
 from clinfo_plus.formats.text import printable
-from clinfo_plus.profile import layout
+from clinfo_plus.profile import cards, layout
 from clinfo_plus.service import problems
 from clinfo_plus.service.devices import listed
 
@@ -25,7 +25,7 @@ def run(options: Namespace) -> int:
         output.say_json({"probed": probed, "devices": devices})
     else:
         rows = [
-            [*map(printable, (str(index), entry.id, entry.type, state, entry.name))]
+            [*map(printable, (str(index), entry.id, entry.type, state, cards.title(entry)))]
             for index, (entry, state) in enumerate(zip(survey.devices, states, strict=True))
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

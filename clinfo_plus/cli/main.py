@@ -12,6 +12,7 @@ from clinfo_plus.cli import arguments, output
 from clinfo_plus.errors import Error, InputError, NotFoundError
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
+_NOT_STARTED = 125  # any lower code could be the program's own
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,18 +28,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     words = sys.argv[1:] if argv is None else argv
+    own_code = _NOT_STARTED if arguments.is_for_a_program(words) else None
     try:
         return (_run_for_a_monitor if arguments.is_for_a_monitor(words) else _run)(words)
     except Error as error:
         output.complain(str(error))
-        return error.exit_code
+        return own_code or error.exit_code
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:
         if isinstance(error, BrokenPipeError):
             return _BROKEN_PIPE
         output.complain(f"{error.filename or 'output'}: {error.strerror}.")
-        return InputError.exit_code
+        return own_code or InputError.exit_code
 
 
 def _run_for_a_monitor(words: Sequence[str]) -> int:
@@ -68,6 +70,11 @@ def _run(words: Sequence[str]) -> int:
 
             completion.answer()
         options = arguments.parse(words)
+        options.inherited = dict(os.environ)
+        if "CLINFO_PLUS_ENV" in os.environ:
+            from clinfo_plus.host import shell
+
+            shell.undo()
         module = (options.command or "show").replace("-", "_")
         command = importlib.import_module(f"clinfo_plus.cli.{module}")
         return int(command.run(options))

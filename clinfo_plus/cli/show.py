@@ -7,7 +7,7 @@ from clinfo_plus.cli import output
 from clinfo_plus.formats import evidence, summary
 from clinfo_plus.health import view
 from clinfo_plus.host.locate import locate
-from clinfo_plus.profile import document, query
+from clinfo_plus.profile import cards, document, query
 from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.model import Entry
 from clinfo_plus.service import problems
@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
 
 
 def _summary(entry: Entry, *, default: bool) -> None:
-    output.say(f"{entry.id}{' (the default)' if default else ''}: {entry.name}")
+    output.say(f"{entry.id}{' (the default)' if default else ''}: {cards.title(entry)}")
     output.say_labelled(summary.lines(entry), indent="  ")
     output.say()
 

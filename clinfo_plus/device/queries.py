@@ -25,6 +25,7 @@ _WARP_SIZE_NV = 0x4003
 _KERNEL_EXEC_TIMEOUT_NV = 0x4005
 _PCI_BUS_ID_NV, _PCI_SLOT_ID_NV, _PCI_DOMAIN_ID_NV = 0x4008, 0x4009, 0x400A
 _TOPOLOGY_AMD = 0x4037
+_BOARD_NAME_AMD = 0x4038
 _WAVEFRONT_WIDTH_AMD = 0x4043  # 0x4041, the "SIMD width", is something else
 _LOCAL_MEM_BANKS_AMD = 0x4048
 _SUB_GROUP_SIZES_INTEL = 0x4108
@@ -172,8 +173,10 @@ def _reported(device: cl.Device) -> dict[str, Any]:
         return found if len(found) >= len(names) and all(found) else None
 
     alignment = _number(device, _INFO.MEM_BASE_ADDR_ALIGN)
+    board = _text(device, _BOARD_NAME_AMD) if _AMD in extensions(device) else ""
     return {
         "vendor_id": _number(device, _INFO.VENDOR_ID),
+        "board_name": board[:_LONGEST_NAME] or None,
         "compute_units": _number(device, _INFO.MAX_COMPUTE_UNITS),
         "global_bytes": _number(device, _INFO.GLOBAL_MEM_SIZE, "Q"),
         "max_alloc_bytes": _number(device, _INFO.MAX_MEM_ALLOC_SIZE, "Q"),

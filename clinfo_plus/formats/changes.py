@@ -12,7 +12,7 @@ from clinfo_plus.formats.comparison import (
     troubles,
     unknowns,
 )
-from clinfo_plus.profile import catalog
+from clinfo_plus.profile import cards, catalog
 from clinfo_plus.profile.model import Entry, Survey
 
 
@@ -27,7 +27,7 @@ def between(
         for change in _changes(before.get(id), after.get(id), ratio, omitted, gate)
     ]
     # A driver's library is renamed with each version, so only the failed ones are named.
-    were, are = ([d.library for d in s.drivers if d.status == "failed"] for s in (old, new))
+    were, are = old.failed_drivers, new.failed_drivers
     if were != are:
         found.append(Difference(file, [], "failed drivers", were or None, are or None))
     if old.default_device != new.default_device:
@@ -41,8 +41,15 @@ def _changes(
     if not (old and new):
         yield "status", old.status if old else "absent", new.status if new else "absent"
         return
+    # A profile from before 1.4 names no board.
+    boards = all("board_name" in entry.reported for entry in (old, new))
     was, now = (
-        {"name": entry.name, **facts(entry, "", omitted), **SOUND, **dict(troubles(entry))}
+        {
+            "name": cards.title(entry) if boards else entry.name,
+            **facts(entry, "", omitted),
+            **SOUND,
+            **dict(troubles(entry)),
+        }
         for entry in (old, new)
     )
     gone = unknowns(new)

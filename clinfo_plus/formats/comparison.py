@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from clinfo_plus.profile.cards import model_name
+from clinfo_plus.profile.cards import title
 from clinfo_plus.profile.catalog import KEYS, VALUES
 from clinfo_plus.profile.kinds import is_gone, within
 from clinfo_plus.profile.model import BASELINE, Entry
@@ -60,7 +60,7 @@ class Omissions:
 
 def model(entry: Entry) -> str:
     """What like devices share."""
-    return f"{model_name(entry)} ({entry.platform})"
+    return f"{title(entry, plain=True)} ({entry.platform})"
 
 
 def facts(entry: Entry, file: str, omitted: Omissions) -> dict[str, Any]:

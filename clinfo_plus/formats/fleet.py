@@ -70,7 +70,7 @@ class Fleet:
         if survey.probed_at and timestamp(survey.probed_at):
             self._dates[file] = survey.probed_at
         self._inventories[frozenset(Counter(map(model, survey.devices)).items())].append(file)
-        if failed := [driver.library for driver in survey.drivers if driver.status == "failed"]:
+        if failed := survey.failed_drivers:
             self._faults.append(Difference(file, [], "failed drivers", None, failed))
 
     def groups(self) -> list[dict[str, Any]]:

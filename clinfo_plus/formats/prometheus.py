@@ -50,7 +50,9 @@ def _machine(survey: Survey, stale: bool, expires: int, lacking: bool) -> Iterat
         yield _Sample("profile_timestamp_seconds", "When the profile was written.", {}, written)
     for driver in survey.drivers:
         labels = {"library": driver.library}
-        yield _Sample("driver_failed", "Whether it failed.", labels, driver.status == "failed")
+        yield _Sample(
+            "driver_failed", "Whether it failed.", labels, driver.library in survey.failed_drivers
+        )
 
 
 def _devices(devices: Sequence[Entry]) -> Iterator[_Sample]:

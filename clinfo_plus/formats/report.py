@@ -8,6 +8,7 @@ from typing import Any
 
 from clinfo_plus.formats import evidence
 from clinfo_plus.formats.text import printable
+from clinfo_plus.profile import cards
 from clinfo_plus.profile.declaration import Plot
 from clinfo_plus.profile.model import Entry, Survey
 from clinfo_plus.profile.store import Samples
@@ -42,7 +43,7 @@ def page(survey: Survey, samples: Samples, problems: Sequence[str], plot: Plotte
             e.id,
             "stale" if e.probe.stale else e.status,
             evidence.health(e.health),
-            e.name,
+            cards.title(e),
             e.driver_version,
         )
         for e in survey.devices
@@ -72,7 +73,7 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _device(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> Iterator[str]:
-    yield "<section>" + _tag("h2", f"{entry.id}: {entry.name}")
+    yield "<section>" + _tag("h2", f"{entry.id}: {cards.title(entry)}")
     if entry.status == "valid" and not entry.probe.stale:
         checks = entry.selftest.checks if entry.selftest else "no"
         depth = entry.depth or "partial"

@@ -11,6 +11,7 @@ from clinfo_plus.health.verdicts import Verdict
 from clinfo_plus.host import locate
 from clinfo_plus.host.config import Config
 from clinfo_plus.host.watcher import Watcher
+from clinfo_plus.inventory import conflicts
 from clinfo_plus.logs.book import Book
 from clinfo_plus.profile.model import EMPTY, Entry
 from clinfo_plus.profile.store import Store
@@ -63,7 +64,9 @@ def check(
     stale = found.staleness.reason or next(changes, None) or next(iter(behind), None)
     skipped = len(survey.devices) - len(entries) if selector is None else 0
     doubts = [*book.problems, *_doubts(verdicts)]
-    return CheckReport(devices, shortfalls, doubts, stale, unrecorded, book.aside, skipped)
+    # The change that made the profile stale may have been the fix.
+    dangers = [] if found.staleness.reason else [*conflicts.dangers(survey)]
+    return CheckReport(devices, shortfalls, doubts, stale, unrecorded, book.aside, skipped, dangers)
 
 
 def _doubts(verdicts: Sequence[Verdict]) -> list[str]:

@@ -8,10 +8,10 @@ from typing import Any
 
 from clinfo_plus.children import parallel
 from clinfo_plus.children.access import Access
-from clinfo_plus.health import baseline, recording, sharing, subjects, view
+from clinfo_plus.health import baseline, recording, subjects, view
 from clinfo_plus.health.examination import Examination
 from clinfo_plus.health.verdicts import Verdict
-from clinfo_plus.host import families, hardware, trouble
+from clinfo_plus.host import families, hardware, sharing, trouble
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.profile import cards, files
 from clinfo_plus.profile.health_catalog import TESTS

@@ -26,15 +26,15 @@ def judge(
         return not access.is_skipped(entry) and (entry in unknown or bool(entry.probe.retry))
 
     unknown: list[Entry] = []
-    if not any(shortfalls(survey.devices, expect, counts)):
+    if not any(shortfalls(survey, expect, counts)):
         return [], []
-    if not any(shortfalls(survey.devices, expect, lambda entry: True)):
-        return [*shortfalls(survey.devices, expect, counts)], []
+    if not any(shortfalls(survey, expect, lambda entry: True)):
+        return [*shortfalls(survey, expect, counts)], []
     # The last probe may have come before a driver was ready.
     ids = {entry.id for entry in survey.devices}
     listed = enumeration.afresh(access.outside_the_job(), survey, watcher).devices
     unknown = [entry for entry in listed if entry.id not in ids]
-    missed = [*shortfalls([*survey.devices, *unknown], expect, counts)]
+    missed = [*shortfalls(survey._replace(devices=(*survey.devices, *unknown)), expect, counts)]
     started = any(e.type != "cpu" for e in listed) or not presence.has_just_booted(access.config)
     return missed if started else [], unknown
 

@@ -70,6 +70,7 @@ class CheckReport(NamedTuple):
     unrecorded: str | None = None  # why
     aside: str | None = None  # the user's own logs, if the profile's are closed
     skipped: int = 0  # devices that the configuration leaves out, or that have no compiler
+    dangers: Sequence[str] = ()  # drivers that stop programs, which is no card's fault either
 
     def _failing(self) -> list[Standing]:
         return sorted((d for d in self.devices if d.failing), key=lambda d: _rank(d.state))
@@ -82,6 +83,7 @@ class CheckReport(NamedTuple):
         return [
             *map(str, self._failing()),
             *self.shortfalls,
+            *self.dangers,
             *map(str, untested),
             *self.doubts,
             *stale,
@@ -93,7 +95,7 @@ class CheckReport(NamedTuple):
 
     @property
     def headline(self) -> str:
-        if self._failing() or self.shortfalls:
+        if self._failing() or self.shortfalls or self.dangers:
             return "FAILED"
         if self.stale:
             return "STALE"
@@ -125,7 +127,7 @@ class CheckReport(NamedTuple):
     @property
     def nagios_code(self) -> int:
         states = {device.state for device in self._failing()}
-        if states - {"slow"} or self.shortfalls:
+        if states - {"slow"} or self.shortfalls or self.dangers:
             return NAGIOS.index("CRITICAL")
         return NAGIOS.index("WARNING") if states else UNKNOWN if self.problems else 0
 

@@ -23,17 +23,29 @@ _LONGEST_NAME = 4096
 
 
 class Registration(NamedTuple):
-    """A driver that is registered. With a `problem`, the loaders silently ignore it."""
+    """A driver that is registered. Without a `path`, the loaders silently ignore it."""
 
     library: str
     registered_in: str
     path: str | None = None
     problem: str | None = None
     fix: str | None = None
+    flaw: str | None = None  # for which only some loaders ignore it
+    named: str | None = None  # with a problem, the library that it seems to mean
 
 
 def registries(environment: Mapping[str, str]) -> list[str]:
     """The directories and .icd files to read, whether or not they exist."""
+    places = shared_registries(environment)
+    if environment.get("OCL_ICD_VENDORS"):
+        return places
+    places += [f"{prefix}/etc/OpenCL/vendors" for prefix in _prefixes(environment)]
+    places += filter(None, [bundled_registry()])
+    return list(dict.fromkeys(map(os.path.abspath, places)))
+
+
+def shared_registries(environment: Mapping[str, str]) -> list[str]:
+    """Those that the system's loader reads. A conda prefix or a wheel has a loader of its own."""
     vendors = environment.get("OPENCL_VENDOR_PATH") or VENDORS
     if chosen := environment.get("OCL_ICD_VENDORS"):
         if _names_a_library(chosen):
@@ -41,12 +53,20 @@ def registries(environment: Mapping[str, str]) -> list[str]:
         in_vendors = os.path.join(vendors, chosen)
         bare = "/" not in chosen and os.path.isfile(in_vendors)
         return [os.path.abspath(in_vendors if bare else chosen)]
-    places = [vendors, *(OTHER_VENDORS if vendors == VENDORS else ())]
-    places += [f"{prefix}/etc/OpenCL/vendors" for prefix in _prefixes(environment)]
-    if (wheel := importlib.util.find_spec("pyopencl")) and wheel.origin:
-        bundled = os.path.join(os.path.dirname(wheel.origin), ".libs")
-        places += [bundled] if os.path.isdir(bundled) else []
-    return list(dict.fromkeys(map(os.path.abspath, places)))
+    return [os.path.abspath(vendors), *(OTHER_VENDORS if vendors == VENDORS else ())]
+
+
+def bundled_registry() -> str | None:
+    """The one in pyopencl's wheel, which its loader reads whatever the variables say."""
+    wheel = importlib.util.find_spec("pyopencl")
+    place = wheel and wheel.origin and os.path.join(os.path.dirname(wheel.origin), ".libs")
+    return place if place and os.path.isdir(place) else None
+
+
+def is_shared(origin: str, environment: Mapping[str, str]) -> bool:
+    """Whether the system's loader looks at this .icd file or variable."""
+    places = shared_registries(environment)
+    return "/" not in origin or origin in places or os.path.dirname(origin) in places
 
 
 def registry_contents(registry: str) -> dict[Path, bytes | None]:
@@ -67,7 +87,7 @@ def discover(environment: Mapping[str, str]) -> list[Registration]:
 
 
 def _registrations(environment: Mapping[str, str]) -> Iterator[Registration]:
-    search = environment.get("LD_LIBRARY_PATH", "").split(":")
+    search = libraries.search_path(environment)
     for registry in registries(environment):
         # A conda loader finds bare names in its own prefix, and the wheel's beside itself.
         prefix = registry.removesuffix(VENDORS)
@@ -114,22 +134,33 @@ def _from_icd(icd: Path, content: bytes | None, search: list[str]) -> Registrati
 
     if content is None:
         return broken("cannot be read.", "Make it a file that all can read, or remove it.")
-    name = content.decode(errors="replace").removesuffix("\n")
-    clean = name.removeprefix("\ufeff").strip()
+    # ocl-icd, the loader of most systems, reads only the first line.
+    name, _, rest = content.decode(errors="replace").partition("\n")
+    clean = name.removeprefix("\ufeff").strip() or rest.strip()
     if not clean or not clean.isprintable() or "\ufffd" in clean or len(name) > _LONGEST_NAME:
         return broken(
-            "holds junk instead of one library's name.", "Reinstall the driver, or remove the file."
+            "holds junk instead of one library's name.",
+            "Write the name of the driver's library there, or remove the file.",
         )
     if name != clean:
-        import shlex
-
-        flaw = "a byte order mark" if name[0] == "\ufeff" else "stray spaces or lines"
+        flaw = "a byte order mark" if name[:1] == "\ufeff" else "stray spaces or lines"
         flaw = "Windows line endings (CRLF)" if "\r" in name else flaw
-        return broken(
-            f"has {flaw}, so loaders ignore it.",
-            f"Run: echo {shlex.quote(clean)} | sudo tee {shlex.quote(str(icd))}",
-        )
-    return _from_name(name, str(icd), search)
+        ignored = broken(f"has {flaw}, so loaders ignore it.", registering(clean, str(icd)))
+        return ignored._replace(named=clean)
+    found = _from_name(name, str(icd), search)
+    if rest and found.path:
+        flaw = f"{icd} has more than one line, so Khronos's loader and CUDA's ignore it."
+        return found._replace(flaw=flaw, fix=registering(name, str(icd)))
+    return found
+
+
+def registering(library: str, icd: str) -> str:
+    """The command that writes a sound .icd file."""
+    import shlex
+
+    folder = os.path.dirname(icd)
+    first = "" if os.path.isdir(folder) else f"sudo mkdir -p {shlex.quote(folder)} && "
+    return f"Run: {first}echo {shlex.quote(library)} | sudo tee {shlex.quote(icd)}"
 
 
 def _from_name(name: str, origin: str, search: list[str]) -> Registration:
@@ -141,4 +172,5 @@ def _from_name(name: str, origin: str, search: list[str]) -> Registration:
         origin,
         problem=f"{origin} names {name}, which is not installed.",
         fix=f"Reinstall the driver, or {removal} if the driver is gone for good.",
+        named=name,
     )

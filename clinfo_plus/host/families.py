@@ -22,13 +22,14 @@ _FAMILIES = (
 )
 _LOADING = ("OPENCL_LAYER", "LD_PRELOAD", "LD_LIBRARY_PATH")
 _READ_BY_ALL = (*_LOADING, "CLVK_")
-# Variables that hide devices, and all that choose among them.
+# Variables that hide devices, that enable them, and all that choose among them.
 HIDING = (
     *(f"{prefix}_VISIBLE_DEVICES" for prefix in ("CUDA", "HIP", "ROCR")),
     "GPU_DEVICE_ORDINAL",
     "ZE_AFFINITY_MASK",
 )
-_SELECTING = (*HIDING, "NVIDIA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "RUSTICL_ENABLE", "LP_CL")
+ENABLING = {"rusticl": "RUSTICL_ENABLE", "clover": "LP_CL"}
+_SELECTING = (*HIDING, "NVIDIA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", *ENABLING.values())
 # These take effect through the loader or the dynamic linker, or are read by a library loaded late.
 KNOWN = ("OPENCL_LAYERS", "LD_PRELOAD", "LD_LIBRARY_PATH", *_SELECTING)
 
@@ -38,6 +39,10 @@ def name_of(library: str) -> str:
     file = os.path.basename(library)
     known = (name for name, part, _ in _FAMILIES if part in file)
     return next(known, file.removeprefix("lib").partition(".")[0])
+
+
+def is_known(library: str) -> bool:
+    return any(name == name_of(library) for name, _, _ in _FAMILIES)
 
 
 def read_by(library: str, environment: Mapping[str, str]) -> dict[str, str]:

@@ -9,20 +9,13 @@ import os
 
 SYS = "/sys"
 DEV = "/dev"
+PROC = "/proc"
 MACHINE_ID = "/etc/machine-id"
 
 # PCI classes: display controllers, co-processors and processing accelerators.
 _CLASSES = ("0x03", "0x0b40", "0x12")
-_NODES = (
-    "dri/renderD*",
-    "kfd",
-    "nvidia[0-9]*",
-    "nvidiactl",
-    "nvidia-uvm",
-    "accel/*",
-    "mali*",
-    "dxg",
-)
+# An NPU's node, under /dev/accel, is often closed to users, and no OpenCL driver needs it.
+_NODES = ("dri/renderD*", "kfd", "nvidia[0-9]*", "nvidiactl", "nvidia-uvm", "mali*", "dxg")
 _MODEL_LINES = ("model name", "CPU implementer", "CPU part", "cpu", "isa")
 
 

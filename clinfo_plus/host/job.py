@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from clinfo_plus.host import families
 
 _ID = "SLURM_JOB_ID"
+_IDS = (_ID, "SLURM_STEP_ID", "PBS_JOBID", "LSB_JOBID", "JOB_ID", "FLUX_JOB_ID", "_CONDOR_SLOT")
 # By family of drivers, the variables with which a scheduler can hide cards from its OpenCL.
 _OBEYED = {
     **dict.fromkeys(("nvidia", "pocl"), ("CUDA_VISIBLE_DEVICES",)),
@@ -26,9 +27,18 @@ def narrows(job: Mapping[str, str], library: str) -> bool:
     return any(job.get(name) for name in _OBEYED.get(families.name_of(library), ()))
 
 
-def for_drivers(environment: Mapping[str, str], job: Mapping[str, str]) -> dict[str, str]:
+def identity(environment: Mapping[str, str]) -> list[str]:
+    """It differs between two jobs, or two steps of one, under any common scheduler."""
+    return [environment.get(name, "") for name in _IDS]
+
+
+def repaired(environment: Mapping[str, str]) -> dict[str, str]:
     """Slurm gives ROCm's two variables the same indexes, and ROCm applies one after the other."""
-    found = {**environment, **job}
-    if job.get("GPU_DEVICE_ORDINAL", "") == job.get("ROCR_VISIBLE_DEVICES"):
-        found.pop("GPU_DEVICE_ORDINAL", None)
-    return found
+    given = environment.get("ROCR_VISIBLE_DEVICES", "")
+    every = ",".join(str(index) for index, _ in enumerate(given.split(",")))
+    doubled = given and given == environment.get("GPU_DEVICE_ORDINAL") != every
+    return {"GPU_DEVICE_ORDINAL": every} if doubled else {}
+
+
+def for_drivers(environment: Mapping[str, str], job: Mapping[str, str]) -> dict[str, str]:
+    return {**environment, **job, **repaired(job)}

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Mapping
 
+from clinfo_plus.host import libraries
+
 
 def has_linker(environment: Mapping[str, str]) -> bool:
     directories = environment.get("PATH", "").split(":")
@@ -12,6 +14,28 @@ def has_linker(environment: Mapping[str, str]) -> bool:
 def cache_directory(environment: Mapping[str, str]) -> str:
     caches = environment.get("XDG_CACHE_HOME") or f"{environment.get('HOME', '/tmp')}/.cache"
     return environment.get("POCL_CACHE_DIR") or f"{caches}/pocl"
+
+
+def damage(environment: Mapping[str, str]) -> str | None:
+    """A crash of the machine can leave a compiled kernel empty, and PoCL never builds it again."""
+    cache = cache_directory(environment)
+    kernels = (
+        os.path.join(folder, name)
+        for folder, _, names in os.walk(cache)
+        for name in names
+        if name == "program.bc" or (name.endswith(".so") and not name.startswith("tempfile"))
+    )
+    if any(libraries.stamp(path).startswith("0 ") for path in kernels):
+        return f"PoCL's cache, {cache}, has empty files, as after a crash"
+    return None
+
+
+def clearing(environment: Mapping[str, str]) -> str:
+    """The command for that. POCL_CACHE_DIR may hold other things too."""
+    import shlex
+
+    kernels = r"\( -name program.bc -o -name '*.so' \)"
+    return f"Run: find {shlex.quote(cache_directory(environment))} {kernels} -empty -delete"
 
 
 def has_usable_cache(environment: Mapping[str, str]) -> bool:

@@ -101,7 +101,7 @@ def shortage(environment: Mapping[str, str], *, disk: bool = True) -> str | None
         return "the host is short of memory"
     if any(room < LEAST_MEMORY for room in _room_in_control_groups()):
         return "the job or container is near its memory limit"
-    for place in (*_caches(environment), environment.get("TMPDIR") or "/tmp"):
+    for place in (*caches(environment), environment.get("TMPDIR") or "/tmp"):
         if disk and _is_full(place):
             return f"there is no room for the driver's files in {place}"
     return None
@@ -116,14 +116,15 @@ def with_room(environment: Mapping[str, str]) -> dict[str, str]:
     roomy = (p for p in (usual, "/dev/shm", "/run") if os.access(p, os.W_OK) and not _is_full(p))
     if scratch := next(roomy, None):
         found |= {} if scratch == usual else {"TMPDIR": scratch}
-        if not pocl.has_usable_cache(found) or any(map(_is_full, _caches(found))):
+        if not pocl.has_usable_cache(found) or any(map(_is_full, caches(found))):
             found |= dict.fromkeys(("TMPDIR", *CACHE_VARIABLES), scratch)
     return found
 
 
-def _caches(environment: Mapping[str, str]) -> tuple[str, str]:
-    caches = environment.get("XDG_CACHE_HOME") or f"{environment.get('HOME', '/tmp')}/.cache"
-    return caches, pocl.cache_directory(environment)
+def caches(environment: Mapping[str, str]) -> tuple[str, str]:
+    """Where most drivers keep compiled kernels, and where PoCL does."""
+    usual = environment.get("XDG_CACHE_HOME") or f"{environment.get('HOME', '/tmp')}/.cache"
+    return usual, pocl.cache_directory(environment)
 
 
 def cause_of_crash(environment: Mapping[str, str], *, disk: bool = True) -> str | None:

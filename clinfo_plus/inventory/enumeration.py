@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from clinfo_plus.children import faults, parallel
 from clinfo_plus.children.access import Access
 from clinfo_plus.host import discovery, fingerprint, trouble
+from clinfo_plus.host.discovery import Registration
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.inventory import naming, visibility
 from clinfo_plus.inventory.listing import Listing, bare, recall, with_libraries
@@ -19,20 +20,36 @@ def ask_all(known: Sequence[Listing], access: Access, watcher: Watcher) -> list[
     return parallel.each(known, lambda old, shared: _ask(old, access, shared), watcher)
 
 
-def afresh(access: Access, profile: Survey, watcher: Watcher) -> Survey:
-    """The drivers and devices that are there now, under the ids that a probe would give them."""
+def ask_anew(
+    found: Sequence[Registration], access: Access, profile: Survey, watcher: Watcher
+) -> list[Listing]:
+    """What each lists now. The profile says only which must not be loaded."""
     barred = Survey(drivers=tuple(driver for driver in profile.drivers if driver.went_down))
-    found = discovery.discover(access.environment)
     known = [recall(each, barred, access.config, Machine()) for each in found]
     asked = ask_all([each for each in known if each.driver.path], access, watcher)
     answers = {each.driver.library: each for each in asked}
-    known = [answers.get(each.driver.library, each) for each in known]
-    devices, here = [entry for each in known for entry in each.devices], fingerprint.machine([])
+    return [answers.get(each.driver.library, each) for each in known]
+
+
+def named(listings: Sequence[Listing], profile: Survey) -> list[Listing]:
+    """With the ids that a probe would give the devices."""
+    devices = [entry for each in listings for entry in each.devices]
+    entries = iter(naming.name_all(devices, profile, fingerprint.machine([])))
+    return [each._replace(devices=[next(entries) for _ in each.devices]) for each in listings]
+
+
+def as_survey(listings: Sequence[Listing]) -> Survey:
     return Survey(
-        machine=here,
-        drivers=tuple(each.driver for each in known),
-        devices=tuple(naming.name_all(devices, profile, here)),
+        machine=fingerprint.machine([]),
+        drivers=tuple(each.driver for each in listings),
+        devices=tuple(entry for each in listings for entry in each.devices),
     )
+
+
+def afresh(access: Access, profile: Survey, watcher: Watcher) -> Survey:
+    """The drivers and devices that are there now."""
+    found = discovery.discover(access.environment)
+    return as_survey(named(ask_anew(found, access, profile, watcher), profile))
 
 
 def _ask(old: Listing, access: Access, watcher: Watcher) -> Listing:
@@ -46,6 +63,7 @@ def _ask(old: Listing, access: Access, watcher: Watcher) -> Listing:
         if not result.fault:
             result = supervisor.ask(Request("devices"), "loading the driver").result
     driver = with_libraries(driver, supervisor.libraries)._replace(went_down=False)
+    old = old._replace(output=supervisor.output)
     # A driver that is short of something may just fail to load, or offer nothing.
     doubtful = result.fault.kind == "unsupported" if result.fault else old.devices
     if doubtful and not result.devices and (cause := trouble.cause_of_crash(environment)):
@@ -73,7 +91,7 @@ def _failed(old: Listing, driver: Driver, fault: Fault) -> Listing:
     driver = driver._replace(status="failed", reason=reason, retry=retry, crashed=crashed)
     if faults.is_transient(fault):
         return old._replace(driver=driver)
-    return Listing(driver, _unusable(old.devices, f"its driver failed {reason}"))
+    return Listing(driver, _unusable(old.devices, f"its driver failed {reason}"), output=old.output)
 
 
 def _unusable(devices: Sequence[Entry], reason: str) -> list[Entry]:

@@ -17,6 +17,7 @@ class Listing(NamedTuple):
     current: bool = False  # whether asking the driver would tell nothing new
     hidden: Sequence[Entry] = ()  # earlier entries that this process cannot see
     answered: bool = False  # whether the driver has just listed these devices
+    output: str = ""  # what it printed, if it has just been asked
 
 
 def recall(found: Registration, old: Survey, config: Config, here: Machine) -> Listing:
@@ -56,7 +57,7 @@ def _broken(found: Registration, old: Survey) -> Listing:
     garbled = found.library == found.registered_in
     earlier = (driver for driver in old.drivers if driver.registered_in == found.registered_in)
     library = next((d.library for d in earlier if garbled), found.library)
-    stamps = libraries.stamps([] if garbled else [library])
+    stamps = libraries.stamps([] if garbled else [libraries.expanded(library)])
     reason = f"{found.problem} {found.fix}"
     devices = [entry for entry in old.devices if entry.driver == library and not entry.probe.absent]
     return Listing(
@@ -64,6 +65,14 @@ def _broken(found: Registration, old: Survey) -> Listing:
         [bare(e, "unusable", found.problem) for e in devices if garbled or on_the_bus(e)],
         current=True,
     )
+
+
+def may_recover(driver: Driver) -> bool:
+    """Whether it offered nothing, did no harm, and could work later with no change that we see.
+
+    That happens after a suspend, and while a kernel module or a vendor's service is starting.
+    """
+    return bool(driver.path) and driver.status != "ok" and not (driver.crashed or driver.retry)
 
 
 def on_the_bus(entry: Entry) -> bool:

@@ -22,6 +22,7 @@ class Scope(NamedTuple):
     only: Sequence[Probe] = ()
     # If given, only these devices are probed, and each only while it has no other work.
     when_idle: Collection[str] | None = None
+    asks_again: bool = True  # whether drivers that offered nothing are asked, although unchanged
 
     @property
     def is_anew(self) -> bool:

@@ -14,7 +14,7 @@ from clinfo_plus.health import view
 from clinfo_plus.host import fingerprint, locate, writing
 from clinfo_plus.host.config import Config
 from clinfo_plus.host.watcher import Watcher
-from clinfo_plus.inventory import listing, stock, visibility
+from clinfo_plus.inventory import conflicts, listing, stock, visibility
 from clinfo_plus.inventory.listing import Listing
 from clinfo_plus.logs.book import Book
 from clinfo_plus.probing import planning, settings
@@ -88,6 +88,10 @@ class _Probing:
         self._applied = settings.Applied(known, self._config)
         self._chosen = self._choose(known)
         self._once_full = self._had_full_probes(listed)
+        anew = self._scope.is_anew and not self._scope.device
+        self._together = conflicts.updated(
+            self._old, [*listings.values()], self._access, self._watcher, anew=anew
+        )
 
         self._book.bind(Survey(machine=self._inventory.machine, devices=tuple(listed)))
         plans = [planning.plan(self._situation(entry), self._scope) for entry in listed]
@@ -108,8 +112,12 @@ class _Probing:
     def _must_ask(self, known: Listing) -> bool:
         if self._scope.force and not (self._scope.device or self._scope.only):
             return True
+        if self._scope.asks_again and listing.may_recover(known.driver):
+            return True
         # Neither an edit nor forcing a part of the probe is a reason to load a driver that crashed.
         doubted = self._scope.is_anew or not self._store.intact or self._may_have_changed(known)
+        # Another release may have put other questions to it.
+        doubted |= self._old.generated_by != Survey().generated_by
         return known.driver.status != "failed" and doubted
 
     def _may_have_changed(self, known: Listing) -> bool:
@@ -150,7 +158,8 @@ class _Probing:
 
         # Python's start is an eighth of a GPU's quick probe, and can pass while we list.
         with contextlib.suppress(child.ChildLostError):
-            self._spare = child.Child(self._config.driver_environment())
+            if not all(listing.may_recover(each.driver) for each in due):
+                self._spare = child.Child(self._config.driver_environment())
         self._asked = True
         return enumeration.ask_all(due, self._access, self._watcher)
 
@@ -262,6 +271,7 @@ class _Probing:
             default_setting=configured,
             default_is_own=self._store.role == "user" and "default_device" in self._config.own,
             settings=settings.digest(self._config) if self._store.role == "system" else None,
+            together=self._together,
         )
         if (self._written or writing.is_whole(self._store)) and _same(survey, self._saved):
             return

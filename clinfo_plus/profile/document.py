@@ -18,6 +18,7 @@ from clinfo_plus.profile.model import (
     SelftestSummary,
     State,
     Survey,
+    Together,
 )
 from clinfo_plus.version import SCHEMA
 
@@ -45,6 +46,7 @@ def from_survey(survey: Survey) -> Document:
             _write(d, layout.DRIVER, only_if_set=["crashed", "configured", "went_down"])
             for d in survey.drivers
         ],
+        **({"together": _set(_write(survey.together, layout.TOGETHER))} if survey.together else {}),
         "machine": _write(survey.machine, layout.MACHINE, only_if_set=["icd_files", "narrowed_by"]),
     }
 
@@ -95,6 +97,7 @@ def to_survey(document: Any, *, ours: bool = False) -> Survey:
     for id, count in Counter(entry.id for entry in devices).most_common(1):
         if count > 1:
             raise MalformedError(f"two devices have the id {id}")
+    together = document.get("together")
     return Survey(
         **_read(document, layout.HEAD, ""),
         machine=Machine(**_read(document.get("machine") or {}, layout.MACHINE, "machine.")),
@@ -103,6 +106,7 @@ def to_survey(document: Any, *, ours: bool = False) -> Survey:
             for driver, where in _items(document, "drivers", required=False)
         ),
         devices=devices,
+        together=Together(**_read(together, layout.TOGETHER, "together.")) if together else None,
     )
 
 

@@ -27,7 +27,8 @@ HEAD = (
         "default_device",
         TEXT,
         "The id of the configured device, else of the best GPU that is or once was valid, else of "
-        "any GPU, else of the first device. Null if the configured one is absent.",
+        "any GPU, else of the first working device that is no interpreter. Null if the configured "
+        "one is absent.",
     ),
     Field("default_setting", TEXT, "The configuration's default_device, if it has one."),
     Field("default_is_own", FLAG, "Whether that is the user's own setting."),
@@ -53,10 +54,16 @@ DRIVER = (
     Field("files", TEXT_BY_NAME, "The size and time of its libraries."),
     Field("setup", TEXT, "A digest of the variables that change how it behaves."),
     Field("view", TEXT, "A digest of all that decides which devices it lists."),
-    Field("retry", FLAG, "Whether the next probe tries it again."),
+    Field("retry", FLAG, "Whether it failed in a way that may pass."),
     Field("crashed", FLAG, "Whether it crashed or hung while it listed its devices."),
     Field("configured", TEXT, "A digest of the variables that the configuration gave it."),
     Field("went_down", FLAG, "Whether the machine went down while it was being loaded."),
+)
+
+TOGETHER = (
+    Field("drivers", TEXT, "A digest of the loader and the drivers in the test.", required=True),
+    Field("conflict", TEXTS, "The fewest libraries that crash or hang when loaded together."),
+    Field("reason", TEXT, "How they fail."),
 )
 
 IDENTITY = (
@@ -88,6 +95,7 @@ _CLOCK = COUNT._replace(timed=True)
 
 REPORTED = (
     Field("vendor_id", COUNT, "The vendor's id, which for a PCI device is its PCI vendor."),
+    Field("board_name", TEXT, "The card's model, where AMD's driver names it after its chip."),
     Field("compute_units", more_is_better(COUNT), "Compute units."),
     Field("global_bytes", _MEMORY, "Global memory.", unit="bytes"),
     Field("max_alloc_bytes", COUNT, "The largest buffer.", unit="bytes"),

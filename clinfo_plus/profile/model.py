@@ -208,6 +208,14 @@ class Driver(NamedTuple):
     went_down: bool = False
 
 
+class Together(NamedTuple):
+    """What came of listing all drivers at once through the system's loader, as a program does."""
+
+    drivers: str
+    conflict: Sequence[str] = ()
+    reason: str | None = None
+
+
 class Machine(NamedTuple):
     host: str | None = None
     identity: str | None = None
@@ -231,6 +239,16 @@ class Survey(NamedTuple):
     default_setting: str | None = None
     default_is_own: bool = False
     settings: str | None = None
+    together: Together | None = None
+
+    @property
+    def conflict(self) -> Sequence[str]:
+        return self.together.conflict if self.together else ()
+
+    @property
+    def failed_drivers(self) -> list[str]:
+        """Their libraries, whether they fail alone or only together."""
+        return [d.library for d in self.drivers if d.status == "failed"] + [*self.conflict]
 
     def driver_of(self, entry: Entry) -> Driver | None:
         return next((driver for driver in self.drivers if driver.library == entry.driver), None)

@@ -28,7 +28,10 @@ def matching(devices: Sequence[Entry], selector: str) -> list[Entry]:
     if re.fullmatch(r"-?[0-9]{1,20}", word) and int(word) < max(len(devices), 100):
         return [entry for index, entry in enumerate(devices) if index == int(word)]
     return [entry for entry in devices if word in entry.name.casefold()] or [
-        entry for entry in devices if word in f"{entry.id}\n{entry.platform}".casefold()
+        entry
+        for entry in devices
+        if word
+        in f"{entry.id}\n{entry.platform}\n{entry.reported.get('board_name', '')}".casefold()
     ]
 
 

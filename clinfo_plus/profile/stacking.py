@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from clinfo_plus.profile import layers, query
-from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.profile.model import Entry, Survey, Together
 from clinfo_plus.profile.view import Layer, Staleness
 
 
@@ -54,8 +54,15 @@ def stacked(system: Layer, own: Layer) -> tuple[Survey, Staleness, dict[str, str
         devices=tuple(devices.values()),
         default_setting=(mine if mine.default_is_own else theirs).default_setting,
         default_is_own=mine.default_is_own,
+        together=_together(system, own),
     )
     return survey, staleness, own_ids
+
+
+def _together(system: Layer, own: Layer) -> Together | None:
+    """A conflict in either counts, for as long as that profile is current."""
+    found = [layer.survey.together for layer in (system, own) if not layer.staleness.reason]
+    return max(filter(None, found), key=lambda each: bool(each.conflict), default=None)
 
 
 def _free_id(id: str, system: Sequence[Entry], taken: Mapping[str, Entry]) -> str:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from clinfo_plus.host import hardware
+from clinfo_plus.host import kfd
 from clinfo_plus.profile.model import Entry
 from clinfo_plus.profile.readings import Readings
 from clinfo_plus.sensors import hwmon, link, sysfs
@@ -100,11 +100,13 @@ def _ecc(device: Path) -> Readings:
 
 def _processes(device: Path, entry: Entry) -> int | None:
     """Those with a queue on this card. Every ROCm process has files for cards it never uses."""
-    kfd = Path(hardware.SYS, "class/kfd/kfd")
-    if not (gpu := _kfd_id(kfd, device.name)):
+    ids = (
+        sysfs.number(node.folder / "gpu_id") for node in kfd.gpus() if node.address == device.name
+    )
+    if not (gpu := next(ids, None)):
         return None
     try:
-        processes = [_queues(kfd / "proc" / pid) for pid in os.listdir(kfd / "proc")]
+        processes = [*map(_queues, (kfd.root() / "proc").iterdir())]
     except OSError:
         return None
     if count := sum(gpu in queues for queues in processes):
@@ -121,13 +123,3 @@ def _queues(process: Path) -> list[int | None]:
     except OSError:
         return [None] if os.path.exists(process) else []
     return [sysfs.number(process / "queues" / name / "gpuid") for name in names]
-
-
-def _kfd_id(kfd: Path, address: str) -> int | None:
-    domain, bus, slot, function = (int(part, 16) for part in address.replace(".", ":").split(":"))
-    wanted = domain, bus << 8 | slot << 3 | function
-    for node in sysfs.matching(kfd, "topology/nodes/*"):
-        properties = sysfs.labelled_numbers(node / "properties")
-        if (properties.get("domain"), properties.get("location_id")) == wanted:
-            return sysfs.number(node / "gpu_id")
-    return None

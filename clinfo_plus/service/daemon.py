@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from clinfo_plus.errors import Error, InputError
 from clinfo_plus.host import discovery, fingerprint, hardware, libraries, locks, paths, writing
 from clinfo_plus.host.watcher import Watcher
+from clinfo_plus.inventory import listing
 from clinfo_plus.probing import settings
 from clinfo_plus.probing.planning import Scope
 from clinfo_plus.probing.probe import ProbeReport, probe
@@ -27,6 +28,26 @@ LONGEST_BACKOFF = 6 * 3600
 
 class _InterruptedError(Exception):
     """The probe must give way."""
+
+
+class _Backoff:
+    """A wait that doubles each time."""
+
+    def __init__(self) -> None:
+        self._tries, self._until = 0, 0.0
+
+    @property
+    def is_over(self) -> bool:
+        return time.monotonic() >= self._until
+
+    def reset(self) -> None:
+        self._tries, self._until = 0, 0.0
+
+    def extend(self, interval: float) -> float:
+        self._tries += 1
+        delay: float = min(interval * 2 ** min(self._tries, 30), LONGEST_BACKOFF)
+        self._until = time.monotonic() + delay
+        return delay
 
 
 class Daemon(Watcher):
@@ -48,8 +69,9 @@ class Daemon(Watcher):
         # Notes of the last probe and of this one. One that repeats is not logged again.
         self._said: set[str] = set()
         self._saying: set[str] = set()
-        self._failures = 0
-        self._retry_at = self._exported_at = 0.0
+        # Many machines have a driver that never offers anything. It must not delay other retries.
+        self._retries, self._relistings = _Backoff(), _Backoff()
+        self._exported_at = 0.0
         self._outlook_at_failure: object = None
         self._checked_at, self._health_news = -math.inf, set[str]()
 
@@ -79,11 +101,13 @@ class Daemon(Watcher):
         asked, self._signals.reload = self._signals.reload, False
         self._read_configuration(asked=asked)
         # A change ends a back-off: it may be the fix, or another device altogether.
-        resting = time.monotonic() < self._retry_at and self._outlook() == self._outlook_at_failure
+        resting = not self._retries.is_over and self._outlook() == self._outlook_at_failure
         if asked or not resting:
             self._subject, self._said, self._saying = None, self._saying, set()
             for lapse in settings.unread_files(self._configuration):
                 self.note(str(lapse))
+            if asked:
+                self._relistings.reset()
             self._back_off_if(self._probe())
         if not self._until_health_check():
             self._check_health()
@@ -141,10 +165,15 @@ class Daemon(Watcher):
     def _probe(self) -> list[str]:
         """What is left to try again. Every device gets its quick values before any its rates."""
         try:
-            setbacks = self._run(Scope("quick"))
+            empty, again = self._empty_drivers(), self._relistings.is_over
+            setbacks = self._run(Scope("quick", asks_again=again))
+            if new := self._empty_drivers() - empty:
+                self._relistings.reset()
+            if again or new:
+                self._relistings.extend(self._config.check_interval)
             unfinished = (e for e in self._survey.devices if any(_left_of(e, self._depth(e))))
             if ids := [entry.id for entry in unfinished if self._depth(entry) == "full"]:
-                setbacks += self._run(Scope("full", when_idle=ids))
+                setbacks += self._run(Scope("full", when_idle=ids, asks_again=False))
         except Error as error:
             return [str(error)]
         finally:
@@ -152,6 +181,9 @@ class Daemon(Watcher):
         drivers = (f"{d.library} failed {d.reason}" for d in self._survey.drivers if d.retry)
         devices = (why for e in self._survey.devices for why in _left_of(e, self._depth(e)))
         return [*setbacks, *drivers, *devices]
+
+    def _empty_drivers(self) -> set[tuple[str, str | None]]:
+        return {(d.library, d.view) for d in self._survey.drivers if listing.may_recover(d)}
 
     def _run(self, scope: Scope) -> list[str]:
         try:
@@ -196,12 +228,12 @@ class Daemon(Watcher):
             self._log(problem)
 
     def _back_off_if(self, unfinished: list[str]) -> None:
-        self._failures = self._failures + 1 if unfinished else 0
-        self._retry_at = 0
         if unfinished:
-            delay = min(self._config.check_interval * 2 ** min(self._failures, 30), LONGEST_BACKOFF)
-            self._retry_at, self._outlook_at_failure = time.monotonic() + delay, self._outlook()
+            delay = self._retries.extend(self._config.check_interval)
+            self._outlook_at_failure = self._outlook()
             self._log(f"trying again in {delay:g} s: {unfinished[0]}")
+        else:
+            self._retries.reset()
 
     def _outlook(self) -> object:
         """All that could give a probe something new to do."""

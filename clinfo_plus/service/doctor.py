@@ -1,40 +1,43 @@
-"""Why a device is missing, and how to fix it."""
+"""Why a device is missing, and how to fix it.
 
-import grp
-import os
+Four views are compared: the cards in the machine, what each driver lists alone, what the caller's
+programs see, and the profile.
+"""
+
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from clinfo_plus.children import faults
 from clinfo_plus.children.access import Access
+from clinfo_plus.diagnosis import chain, drivers, first_kernel, kernel, variables, views
+from clinfo_plus.diagnosis.first_kernel import REPORT
+from clinfo_plus.diagnosis.scene import Diagnosis, Scene
 from clinfo_plus.errors import InputError, NoProfileError
 from clinfo_plus.health import view
-from clinfo_plus.host import config, discovery, families, fingerprint, hardware, locate, pocl
+from clinfo_plus.host import config, discovery, hardware, locate
 from clinfo_plus.host.config import Config
 from clinfo_plus.host.watcher import Watcher
-from clinfo_plus.inventory import enumeration, unclaimed
+from clinfo_plus.inventory import enumeration
 from clinfo_plus.inventory.listing import Listing
-from clinfo_plus.inventory.unclaimed import Diagnosis
 from clinfo_plus.logs.book import Book
 from clinfo_plus.probing import settings
-from clinfo_plus.profile.model import Driver, Entry, Survey
-from clinfo_plus.profile.protocol import Request
+from clinfo_plus.profile import records
+from clinfo_plus.profile.model import Entry, Survey
 from clinfo_plus.profile.view import View
-from clinfo_plus.service import problems, status
+from clinfo_plus.service import status
 
-_REPORT = "For the vendor, run: clinfo-plus bug-report"
 _FIXES = {
     "slow": "Look at its cooling, power limit and PCIe link; `clinfo-plus burn` shows them.\n"
     "If the new speed is right, run: clinfo-plus probe --force --device {id}",
     "missing": "Look for the cause in the kernel's log, and reboot.",
-    "failed": f"Look for the cause in the kernel's log.\n{_REPORT}",
+    "failed": f"Look for the cause in the kernel's log.\n{REPORT}",
     "wrong": "Do not trust its results. To test it further, run: clinfo-plus burn --device {id}\n"
-    + _REPORT,
+    + REPORT,
 }
 
 
 class Checkup(NamedTuple):
     drivers: Sequence[Listing]
+    programs: Sequence[Entry] | None  # what the caller's programs see, if they get that far
     diagnoses: Sequence[Diagnosis]
 
     @property
@@ -42,57 +45,84 @@ class Checkup(NamedTuple):
         return not any(diagnosis.serious for diagnosis in self.diagnoses)
 
 
-def examine(profile: str | None, configuration: str | None, watcher: Watcher) -> Checkup:
+def examine(
+    profile: str | None, configuration: str | None, shell: Mapping[str, str], watcher: Watcher
+) -> Checkup:
+    """`shell` is the environment that the caller's programs get."""
     wanted, found, unreadable = config.load(configuration), None, []
     book = Book(locate.nearest(profile))
     try:
-        found = view.current(locate.locate(profile), book)
+        found = view.current(locate.locate(profile, judge_named=True), book)
     except InputError as error:
         unreadable = [Diagnosis(str(error), "")]
     except NoProfileError:
         pass
-    checkup = _of_machine(
-        Access(book, wanted, "doctor"), found.survey if found else Survey(), watcher
-    )
+    checkup = _of_machine(Access(book, wanted, "doctor"), found, shell, watcher)
     more = [*unreadable, *_of_profile(found, wanted, configuration)]
-    return checkup._replace(diagnoses=[*checkup.diagnoses, *more])
+    # The most serious come first, each in the order of the chain.
+    diagnoses = sorted([*checkup.diagnoses, *more], key=lambda each: not each.serious)
+    return checkup._replace(diagnoses=diagnoses)
 
 
-def _of_machine(access: Access, profile: Survey, watcher: Watcher) -> Checkup:
-    environment = access.environment
-    found = discovery.discover(environment)
-    now = enumeration.afresh(access, profile, watcher)
+def _of_machine(
+    access: Access, found: View | None, shell: Mapping[str, str], watcher: Watcher
+) -> Checkup:
+    profile = found.survey if found else Survey()
+    if found and found.staleness.reason:
+        profile = profile._replace(together=None)
+    scene = _scene(access, profile, watcher)
+    now = enumeration.as_survey(scene.listings)
     access.book.bind(now)
-    devices, by_library = now.devices, {d.library: d for d in now.drivers if d.path}
-    drivers = [
-        Listing(driver, [entry for entry in devices if entry.driver == library])
-        for library, driver in by_library.items()
-    ]
     known = {entry.id: entry for entry in profile.devices}
     tried = {
-        entry.id: list(_first_kernel(entry, known.get(entry.id), now, access, watcher))
-        for entry in devices
+        entry.id: [*first_kernel.diagnoses(entry, known.get(entry.id), now, access, watcher)]
+        for entry in now.devices
         if not access.is_skipped(entry)
     }
-    lost = [entry for entry in profile.devices if entry.health.state == "missing"]
-    diagnoses = [
-        *(Diagnosis(driver.problem, driver.fix or "") for driver in found if driver.problem),
-        *(diagnosis for driver in drivers for diagnosis in _driver(driver, environment, devices)),
-        *(diagnosis for diagnoses in tried.values() for diagnosis in diagnoses),
-        *_not_valid(profile, [id for id, diagnoses in tried.items() if diagnoses]),
-        *_nodes(),
-        *unclaimed.diagnoses(
-            [*devices, *lost], rusticl="rusticl" in map(families.name_of, by_library)
-        ),
+    hidden = variables.hidden(scene)
+    explained = [entry for each in hidden for entry in each.devices]
+    links = dict(chain.diagnoses(scene, explained))
+    explained += [
+        e for e in profile.devices if any(e.pci_address == g.address for g in links if g.address)
     ]
-    if not found:
-        places = ", ".join(discovery.registries(environment))
-        diagnoses.append(
-            Diagnosis(f"No OpenCL driver is registered in {places}.", f"{problems.INSTALL}.")
-        )
-    elif not devices and not any(diagnosis.serious for diagnosis in diagnoses):
-        diagnoses.append(Diagnosis("No driver offers a device.", f"{problems.INSTALL}."))
-    return Checkup(drivers, diagnoses)
+    programs = views.Programs(scene, shell, profile)
+    diagnoses = [
+        *links.values(),
+        *(each.diagnosis for each in hidden),
+        *drivers.diagnoses(scene),
+        *(diagnosis for diagnoses in tried.values() for diagnosis in diagnoses),
+        *programs.diagnoses(access, watcher),
+        *views.of_profile(scene, found, access.config.environment, explained),
+        *_not_valid(profile, [id for id, diagnoses in tried.items() if diagnoses]),
+    ]
+    if not links and all(entry.type == "cpu" for entry in now.devices):
+        diagnoses += [
+            kernel.closed(path) for path, usable in hardware.nodes().items() if not usable
+        ]
+    if not (now.devices or any(each.serious for each in links.values()) or hidden):
+        diagnoses.append(drivers.of_nothing(scene))
+    return Checkup(scene.listings, programs.devices, _once(diagnoses))
+
+
+def _scene(access: Access, profile: Survey, watcher: Watcher) -> Scene:
+    def ask(listing: Listing, environment: Mapping[str, str]) -> Listing:
+        return enumeration.ask_all([Listing(listing.driver)], access.under(environment), watcher)[0]
+
+    registrations = discovery.discover(access.environment)
+    listings = enumeration.named(
+        enumeration.ask_anew(registrations, access, profile, watcher), profile
+    )
+    installed = [each for each in listings if each.driver.path]
+    return Scene(access.environment, registrations, installed, ask)
+
+
+def _once(diagnoses: Sequence[Diagnosis]) -> list[Diagnosis]:
+    """Without a problem that an earlier one already quotes in full."""
+    return [
+        each
+        for index, each in enumerate(diagnoses)
+        if not any(each.problem in earlier.problem for earlier in diagnoses[:index])
+    ]
 
 
 def _of_profile(found: View | None, wanted: Config, argument: str | None) -> Iterator[Diagnosis]:
@@ -106,48 +136,6 @@ def _of_profile(found: View | None, wanted: Config, argument: str | None) -> Ite
         yield Diagnosis(note, "", serious=False)
 
 
-def _driver(
-    found: Listing, environment: Mapping[str, str], devices: Sequence[Entry]
-) -> Iterator[Diagnosis]:
-    driver, family = found.driver, families.name_of(found.driver.library)
-    if driver.status == "failed":
-        yield Diagnosis(
-            f"{driver.library} failed {driver.reason}.",
-            f"Reinstall the driver, or take it out of {driver.registered_in}.",
-        )
-    if family == "rusticl" and driver.status == "no_devices":
-        descriptions = hardware.accelerators().values()
-        setting = ",".join(sorted({*filter(None, map(unclaimed.gallium, descriptions))}))
-        yield Diagnosis(
-            "Rusticl offers only the devices that RUSTICL_ENABLE names, and it names none here."
-            + (" You can ignore this unless you want to use rusticl." if devices else ""),
-            unclaimed.enabling(setting or "llvmpipe"),
-            serious=not devices,
-        )
-    if family == "pocl" and not pocl.has_linker(environment):
-        yield Diagnosis(
-            "PoCL links each kernel with ld, which is not on PATH.",
-            "Run: sudo apt install binutils libc6-dev\nThen make sure that PATH has /usr/bin.",
-        )
-    if family == "pocl" and not pocl.has_usable_cache(environment):
-        yield Diagnosis(
-            f"PoCL cannot write and run kernels in its cache, {pocl.cache_directory(environment)}.",
-            "Run: export POCL_CACHE_DIR=$(mktemp -d)\nOr make that directory writable, on a file "
-            "system that is not mounted noexec.",
-        )
-
-
-def _nodes() -> Iterator[Diagnosis]:
-    for path, usable in hardware.nodes().items():
-        if not usable and os.path.exists(path):
-            number = os.stat(path).st_gid
-            group = next((g.gr_name for g in grp.getgrall() if g.gr_gid == number), str(number))
-            fix = f'Run: sudo adduser "$USER" {group}\nThen log in again.'
-            if number == 0 or number in os.getgroups():
-                fix = "Let the group render read and write it, and any job or container use it."
-            yield Diagnosis(f"This account may not use {path}.", fix)
-
-
 def _not_valid(profile: Survey, already: Collection[str]) -> Iterator[Diagnosis]:
     """What the profile knows of devices whose first kernel showed nothing."""
     for entry in profile.devices:
@@ -159,34 +147,18 @@ def _not_valid(profile: Survey, already: Collection[str]) -> Iterator[Diagnosis]
             if entry.status == "skipped":
                 yield Diagnosis(problem, "", serious=False)
             else:
-                force = "" if entry.probe.retry else " --force"
-                yield Diagnosis(problem, f"Run: clinfo-plus probe{force}")
+                yield Diagnosis(problem, _retesting(entry))
 
 
-def _first_kernel(
-    entry: Entry, known: Entry | None, now: Survey, access: Access, watcher: Watcher
-) -> Iterator[Diagnosis]:
-    if entry.reported.get("compiler") is False:
-        yield Diagnosis(f"{entry.id} has no compiler, so it cannot be probed.", "", serious=False)
-        return
-    driver = now.driver_of(entry) or Driver(entry.driver, "failed")
-    # What the profile or a journal bars is barred under this fingerprint.
-    state = known.probe if known and not known.probe.stale else entry.probe
-    mark = state.fingerprint or fingerprint.device(entry, driver, now.machine)
-    entry = entry._replace(probe=state._replace(fingerprint=mark, selection=entry.probe.selection))
-    with access.device(entry, watcher) as device:
-        request = Request("measure", "first_kernel", entry, avoid=device.to_avoid(entry))
-        fault = device.ask(request, "running a first kernel").result.fault
-    if fault and fault.kind == "barred":
-        if not known or known.status == "valid":
-            yield Diagnosis(f"{entry.id} was not opened: {fault.reason}.", "")
-    elif fault:
-        fix = f"Reinstall {driver.library} and its compiler, or add {entry.id} to `skip`."
-        if faults.is_transient(fault):
-            fix = "Try again when that has passed."
-        elif families.name_of(driver.library) == "clover":
-            fix = (
-                "Install libclc. If it has no file for this GPU, Clover cannot use it: enable "
-                f"rusticl instead, and add {entry.id} to `skip`."
-            )
-        yield Diagnosis(f"{entry.id} cannot run a kernel: {fault.reason}", fix)
+def _retesting(entry: Entry) -> str:
+    """A fault that has come twice, or wrong data, will not go by trying again."""
+    failure = records.first_failure(entry)
+    if entry.status == "invalid" or (failure and failure.outcome == "barred"):
+        return (
+            f"Try another release of its driver. {REPORT} --device {entry.id}\n"
+            f"Meanwhile `clinfo-plus run` hides it. To test it again: clinfo-plus probe --force"
+        )
+    force = "" if entry.probe.retry else " --force"
+    return (
+        f"Run: clinfo-plus probe{force}\nIf it fails the same way, see the kernel's log. {REPORT}"
+    )

@@ -20,7 +20,7 @@ SHORTEST_STEP, STEPS_AHEAD = 300, 3
 
 def for_monitors(found: View, settings: Config, expires: float) -> Order:
     found = view.current(found)
-    lacking = any(shortfalls(found.survey.devices, settings.expect))
+    lacking = any(shortfalls(found.survey, settings.expect))
     return Order(found, expires=int(expires), lacking=lacking)
 
 

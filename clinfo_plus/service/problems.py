@@ -3,14 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from clinfo_plus.health import view
+from clinfo_plus.inventory import conflicts
 from clinfo_plus.inventory.selectors import shortfalls
 from clinfo_plus.profile import query
 from clinfo_plus.profile.model import Entry, Survey
-
-INSTALL = (
-    "Install the OpenCL driver for your GPU (nvidia-opencl-icd, mesa-opencl-icd or "
-    "intel-opencl-icd), or pocl-opencl-icd to use the CPU"
-)
 
 
 def of_drivers(survey: Survey) -> Iterator[str]:
@@ -21,10 +17,14 @@ def of_drivers(survey: Survey) -> Iterator[str]:
         yield problem + (
             ". The next probe tries again" if driver.retry and problem[-1] != "." else ""
         )
+    yield from conflicts.dangers(survey)
     if not survey.drivers:
-        yield f"no OpenCL driver is installed. {INSTALL}."
+        yield (
+            "no OpenCL driver is registered. A GPU needs its vendor's, and a CPU needs PoCL "
+            "(pocl-opencl-icd). `clinfo-plus doctor` says what is missing."
+        )
     elif not survey.devices and not any(driver.retry for driver in failed):
-        yield f"no driver offers a device. {INSTALL}; `clinfo-plus doctor` says more."
+        yield "no driver offers a device. `clinfo-plus doctor` says why."
 
 
 def of_devices(devices: Sequence[Entry]) -> Iterator[str]:
@@ -50,11 +50,14 @@ def of_probe(
     `own` is what it wrote, and `survey` is what readers now get.
     """
     chosen = survey.devices
-    wrong = [*of_drivers(own), *shortfalls(chosen, expect)]
+    wrong = [*of_drivers(own), *shortfalls(survey, expect)]
     if selector is not None and (matches := query.matching(chosen, selector)):
         drivers = {entry.driver for entry in matches}
         theirs = tuple(driver for driver in survey.drivers if driver.library in drivers)
-        chosen, wrong = tuple(matches), [*of_drivers(survey._replace(drivers=theirs))]
+        chosen, wrong = (
+            tuple(matches),
+            [*of_drivers(survey._replace(drivers=theirs, together=None))],
+        )
     ids = {entry.id for entry in chosen}
     both = [*chosen, *(entry for entry in own.devices if entry.id in ids)]
     return chosen, [*wrong, *dict.fromkeys(of_devices(both))]
@@ -62,7 +65,7 @@ def of_probe(
 
 def all_of(survey: Survey, expect: Mapping[str, int]) -> list[str]:
     """All that is wrong, the most serious first."""
-    found = [*of_devices(survey.devices), *shortfalls(survey.devices, expect), *of_drivers(survey)]
+    found = [*of_devices(survey.devices), *shortfalls(survey, expect), *of_drivers(survey)]
     if found or any(entry.status == "valid" for entry in survey.devices):
         return found
     return ["every device is skipped"]

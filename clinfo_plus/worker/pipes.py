@@ -1,5 +1,6 @@
 """A worker's end of the pipes to its parent."""
 
+import ctypes
 from typing import Any, BinaryIO, NamedTuple
 
 from clinfo_plus.profile import protocol
@@ -19,6 +20,8 @@ class Pipes(NamedTuple):
             # If the worker died of this, the driver would get the blame.
             fault = protocol.Fault("bug", f"clinfo-plus itself failed to send a result: {error}")
             line = protocol.encode(protocol.Result(fault=fault))
+        # What a driver has printed through C's buffers must reach the parent too.
+        ctypes.CDLL(None).fflush(None)
         self.replies.write(line)
         self.replies.flush()
         return self.receive()

@@ -63,6 +63,10 @@ def _work(role: str, requests: int, replies: int, scratch: str) -> NoReturn:
             from clinfo_plus.worker import sensors
 
             sensors.serve(pipes)
+        elif role == "loader":
+            from clinfo_plus.worker import loader
+
+            loader.serve(pipes, Path(scratch))
         else:
             from clinfo_plus.worker import driver
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from clinfo_plus.device import queries
+from clinfo_plus.diagnosis import gpus
 from clinfo_plus.host import discovery, fingerprint, hardware, paths
-from clinfo_plus.inventory import unclaimed
 from clinfo_plus.inventory.naming import name_all
 from clinfo_plus.profile.model import Entry, Machine, Survey
 from tests.support.runtimes import ROOT
@@ -30,15 +30,6 @@ def test_a_new_device_node_changes_what_drivers_may_list():
     os.mkdir(hardware.DEV)
     Path(hardware.DEV, "kfd").touch()
     assert fingerprint.view("", {}, Machine()) != before
-
-
-def test_doctor_names_gpus_that_nothing_claims(cli, plug):
-    plug("0000:19:00.0")
-    plug("0000:03:00.0", vendor="0x1002", driver="amdgpu")
-    exit_code, out, _ = cli("doctor")
-    assert exit_code == 1
-    assert "0000:19:00.0 has no kernel driver" in out
-    assert "amdgpu, but no OpenCL driver offers it.\n  Run: sudo apt install mesa-opencl-icd" in out
 
 
 def test_doctor_names_a_node_that_the_account_may_not_use(cli, monkeypatch):
@@ -112,7 +103,7 @@ def test_doctor_counts_twins_that_have_no_address(listed, missing, plug):
     for domain in "01":
         plug(f"000{domain}:02:00.0", vendor="0x1002", driver="amdgpu")
     devices = [Entry("", "gfx90a", "gpu", reported={"vendor_id": 0x1002})] * listed
-    assert len([*unclaimed.diagnoses(devices, rusticl=False)]) == missing
+    assert len([*gpus.unclaimed(devices)]) == missing
 
 
 def test_doctor_has_no_complaint_about_an_npu(cli, plug):

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from clinfo_plus.health import check, sharing
-from clinfo_plus.host import hardware
+from clinfo_plus.health import check
+from clinfo_plus.host import hardware, sharing
 from clinfo_plus.profile.protocol import Fault
 from tests.support import accidents
 from tests.support.fake_child import CPU, CRASH, NVIDIA, POCL, RUSTICL, gpu
@@ -89,7 +89,7 @@ def test_rocm_is_not_given_a_jobs_indexes_twice():
     from clinfo_plus.host import job
 
     slurms = dict.fromkeys(("ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"), "3")
-    assert job.for_drivers(slurms, job.variables(slurms)) == {"ROCR_VISIBLE_DEVICES": "3"}
+    assert job.for_drivers(slurms, job.variables(slurms)) == slurms | {"GPU_DEVICE_ORDINAL": "0"}
 
 
 def test_cards_that_the_first_probe_came_too_early_for_meet_expect(host, monkeypatch):

@@ -27,13 +27,16 @@ MAY_IMPORT = {
     "inventory": _READING | {"logs", "children"},
     "health": _READING | {"logs", "children", "inventory"},
     "probing": _READING | {"logs", "children", "inventory", "health"},
-    "service": _READING | {"logs", "children", "inventory", "health", "probing"},
-    "cli": _READING | {"api", "health", "probing", "service"},
+    "diagnosis": _READING | {"children", "inventory"},
+    "programs": _READING | {"logs", "children", "inventory", "health", "diagnosis"},
+    "service": _READING | {"logs", "children", "inventory", "health", "probing", "diagnosis"},
+    "cli": _READING | {"api", "health", "probing", "programs", "service"},
     "api": _READING | {"device"},
     "characterize": {"errors", "api"},
     "__init__": _BASE | {"api"},
     "__main__": {"cli"},
 }
+PARENTS = ("logs", "children", "inventory", "health", "probing", "diagnosis", "programs", "service")
 LOAD_OPENCL = {"device", "probes", "health_tests", "worker", "api", "characterize"}
 FOLDERS = sorted(
     path.parent
@@ -100,13 +103,13 @@ def test_only_one_module_makes_supervisors():
         )
         return any(ast.unparse(call.func) in ("Supervisor", "Device") for call in calls)
 
-    parents = ("children", "inventory", "health", "probing", "service", "cli")
-    assert [p.name for part in parents for p in files_of(part) if makes_one(p)] == ["access.py"]
+    assert [p.name for part in (*PARENTS, "cli") for p in files_of(part) if makes_one(p)] == [
+        "access.py"
+    ]
 
 
 def test_no_two_classes_of_the_parent_share_a_name():
-    parents = ("logs", "children", "inventory", "health", "probing", "service")
-    trees = (ast.parse(path.read_text()) for part in parents for path in files_of(part))
+    trees = (ast.parse(path.read_text()) for part in PARENTS for path in files_of(part))
     names = [node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)]
     assert [name for name, count in collections.Counter(names).items() if count > 1] == []
 

@@ -3,15 +3,18 @@
 import collections
 import contextlib
 import functools
+import os
 import sys
 from pathlib import Path
 
 from clinfo_plus.children.child import ChildLostError
+from clinfo_plus.host import discovery
 from clinfo_plus.logs.journal import OWNER_DIED
 from clinfo_plus.profile import cards, catalog, protocol
 from clinfo_plus.profile.model import Check, Entry, Finding
 from clinfo_plus.profile.protocol import Fault, Notice, Result, Start
 from clinfo_plus.profile.store import Store
+from tests.support import selection
 from tests.support.runtimes import DATA
 
 CRASH = Fault("crash", "the process died of SIGSEGV")
@@ -24,6 +27,7 @@ RATES = {
     "transfer": {"upload_gbps": 50, "download_gbps": 50},
 }
 NVIDIA, POCL, RUSTICL = "libnvidia-opencl.so.1", "libpocl.so.2", "libRusticlOpenCL.so.1"
+ROCM, NEO, CLOVER = "libamdocl64.so", "libigdrcl.so", "libMesaOpenCL.so.1"
 
 
 @functools.cache
@@ -34,11 +38,24 @@ def recorded():
 
 def gpu(number=0):
     identity = {"pci_address": f"0000:{number + 1:02}:00.0", "uuid": f"uuid-{number}"}
-    reported = {"unified_memory": False, "global_bytes": MEMORY}
+    reported = {"vendor_id": 0x10DE, "unified_memory": False, "global_bytes": MEMORY}
     return Entry("", "H200", "gpu", **identity, reported=reported)
 
 
+def radeon(number=0, name="gfx1030", **reported):
+    """As ROCm lists it, with no UUID."""
+    card = gpu(number)._replace(name=name, uuid=None, platform="AMD")
+    return card._replace(reported={**card.reported, "vendor_id": 0x1002, **reported})
+
+
 CPU = Entry("", "EPYC", "cpu")
+
+
+def registered(environment):
+    """The libraries that a loader finds, in its order."""
+    folder = Path(environment.get("OCL_ICD_VENDORS") or discovery.VENDORS)
+    icds = (folder / name for name in os.listdir(folder) if name.endswith(".icd"))
+    return [icd.read_text().split("\n")[0] for icd in icds]
 
 
 class Drivers:
@@ -56,6 +73,8 @@ class Drivers:
         self.readings = {}  # what every card's sensors say, if there are any
         self.answering = None  # the child that a script is being run for
         self.on_card = []  # the children that have a device open
+        self.prints = {}  # by library, what it prints as it lists
+        self.conflicts = []  # sets of libraries that crash together
 
     def install(self, library, *devices):
         path = self.vendors.parent / library
@@ -63,6 +82,15 @@ class Drivers:
         (self.vendors / f"{library}.icd").write_text(f"{path}\n")
         self.devices[library] = devices
         return path
+
+    def install_loader(self):
+        (self.vendors.parent / "lib").mkdir(exist_ok=True)
+        (self.vendors.parent / "lib/libOpenCL.so.1").write_text("a loader")
+
+    def seen(self, environment, libraries=None):
+        """The devices that a program gets."""
+        names = (Path(name).name for name in libraries or registered(environment))
+        return [d for n in names for d in selection.listed(n, self.devices.get(n, ()), environment)]
 
     def measured(self):
         """The probes that have run since the last call."""
@@ -81,6 +109,7 @@ class Drivers:
 class _Child:
     pauses = bytes = passes = 0
     uuid = journal = None
+    output = ""
 
     def __init__(self, drivers, environment):
         self._drivers, self._environment = drivers, environment
@@ -130,11 +159,19 @@ class _Child:
         yield scripted or getattr(self, f"_{request.action}", lambda request: Result())(request)
 
     def _visible(self):
-        devices = self._drivers.devices[self._library]
-        chosen = self._environment.get("CUDA_VISIBLE_DEVICES")
-        if self._library == NVIDIA and chosen is not None:
-            devices = [devices[int(n)] for n in chosen.split(",") if n and int(n) < len(devices)]
-        return [device._replace(position=index) for index, device in enumerate(devices)]
+        self.output = self._drivers.prints.get(self._library, "")
+        return selection.listed(
+            self._library, self._drivers.devices[self._library], self._environment
+        )
+
+    def _together(self, request):
+        names = [name for names in request.settings.values() for name in names]
+        names = names if request.settings else registered(self._environment)
+        if any(
+            conflict <= {Path(name).name for name in names} for conflict in self._drivers.conflicts
+        ):
+            raise ChildLostError(CRASH)
+        return Result(devices=self._drivers.seen(self._environment, names))
 
     def _devices(self, request):
         return Result(devices=self._visible())

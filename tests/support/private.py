@@ -4,7 +4,8 @@ import shutil
 from pathlib import Path
 
 from clinfo_plus.children import device
-from clinfo_plus.host import hardware, locks, paths, trouble
+from clinfo_plus.diagnosis import software
+from clinfo_plus.host import hardware, libraries, locks, paths, trouble
 from clinfo_plus.host.families import HIDING
 from tests.support.runtimes import DATA
 
@@ -12,6 +13,8 @@ from tests.support.runtimes import DATA
 def make_private(tmp_path, monkeypatch):
     """Hide the real configuration, profiles, drivers, GPUs, machine id and boot."""
     for name in ("CLINFO_PLUS_PROFILE", "CLINFO_PLUS_CONFIG", "OCL_ICD_FILENAMES", *HIDING):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("LD_LIBRARY_PATH", "CLINFO_PLUS_ENV", "RUSTICL_ENABLE"):
         monkeypatch.delenv(name, raising=False)
     for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "OCL_ICD_VENDORS"):
         monkeypatch.setenv(name, str(tmp_path / name.lower()))
@@ -21,6 +24,11 @@ def make_private(tmp_path, monkeypatch):
     monkeypatch.setattr(locks, "DPKG", ())
     monkeypatch.setattr(hardware, "SYS", str(tmp_path / "sys"))
     monkeypatch.setattr(hardware, "DEV", str(tmp_path / "dev"))
+    monkeypatch.setattr(hardware, "PROC", str(tmp_path / "proc"))
+    monkeypatch.setattr(libraries, "CACHE", tmp_path / "ld.so.cache")
+    monkeypatch.setattr(libraries, "USUAL", (str(tmp_path / "lib"),))
+    monkeypatch.setattr(software, "DPKG", str(tmp_path / "dpkg"))
+    monkeypatch.setattr(software, "MODULES", str(tmp_path / "modules"))
     monkeypatch.setattr(hardware, "MACHINE_ID", str(DATA / "machine-id"))
     monkeypatch.setattr(hardware, "uptime", lambda: 1e6)
     monkeypatch.setattr(trouble, "is_loaded", lambda: False)
@@ -41,6 +49,28 @@ def plug(address, vendor="0x10de", driver=None, version="1", kind="0x030200"):
         (root / "module" / driver).mkdir(parents=True, exist_ok=True)
         (root / "module" / driver / "version").write_text(version)
     return folder
+
+
+def make_nodes(*names):
+    for name in names:
+        Path(hardware.DEV, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(hardware.DEV, name).touch()
+
+
+def add_to_kfd(number, address, unique_id):
+    """Node 0 is the CPU's."""
+    for node, text in (
+        (0, "simd_count 0\nlocation_id 0\n"),
+        (
+            number + 1,
+            f"simd_count 120\nlocation_id {int(address[5:7], 16) << 8}\ndomain 0\n"
+            f"drm_render_minor {128 + number}\nunique_id {unique_id}\n",
+        ),
+    ):
+        folder = Path(hardware.SYS, f"class/kfd/kfd/topology/nodes/{node}")
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "properties").write_text(text)
+    make_nodes("kfd", f"dri/renderD{128 + number}")
 
 
 def unplug(address):

@@ -1,4 +1,4 @@
-"""Checks that start together share one run, since they would only disturb each other.
+"""Commands that start together share one run, since they would only disturb each other.
 
 The first locks a file, runs, and leaves the result in it for those that opened it meanwhile. It
 keeps touching the file, so if it is stopped the others notice, and one of them takes over.

@@ -1,0 +1,1 @@
+"""Why a device is missing or does not work, from evidence."""

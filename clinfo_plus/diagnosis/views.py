@@ -1,0 +1,183 @@
+"""Why the caller's programs, or the profile, have other devices than the drivers list alone."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from clinfo_plus.children.access import Access
+from clinfo_plus.diagnosis import drivers, software, variables
+from clinfo_plus.diagnosis.scene import Diagnosis, Scene, quoted, settings
+from clinfo_plus.host import discovery, families, fingerprint, libraries, rusticl, shell
+from clinfo_plus.host.watcher import Watcher
+from clinfo_plus.inventory import conflicts
+from clinfo_plus.inventory.conflicts import USE_RUN
+from clinfo_plus.inventory.listing import Listing
+from clinfo_plus.profile import cards
+from clinfo_plus.profile.model import WENT_DOWN, Entry, Survey, Together
+from clinfo_plus.profile.records import USE_FORCE
+from clinfo_plus.profile.view import View
+
+
+def _kind(entry: Entry) -> tuple[str, str]:
+    return entry.platform, cards.model_name(entry)
+
+
+class Programs:
+    """What a C program gets from the system's loader, in the caller's own `environment`."""
+
+    def __init__(self, scene: Scene, environment: Mapping[str, str], profile: Survey) -> None:
+        self._scene, self._environment, self._profile = scene, environment, profile
+        self.devices: Sequence[Entry] | None = None  # None if it crashes, or cannot be asked
+
+    def diagnoses(self, access: Access, watcher: Watcher) -> Iterator[Diagnosis]:
+        environment, known = self._environment, self._profile.together
+        if known and known.reason == WENT_DOWN:
+            yield self._conflict(known, "")
+            return
+        registered = {
+            os.path.realpath(found.path): found.registered_in
+            for found in discovery.discover(environment)
+            if found.path and discovery.is_shared(found.registered_in, environment)
+        }
+        theirs = [
+            each.driver._replace(registered_in=registered[path])
+            for each in self._scene.listings
+            if (path := os.path.realpath(each.driver.path or "")) in registered
+        ]
+        safe = conflicts.loaded_by_programs(theirs, environment)
+        trial = conflicts.Trial(safe, access.under(environment), watcher)
+        # The loader is left to itself only if all that it would find is known to be safe.
+        result = trial.listing(None if len(safe) == len(registered) else safe)
+        found = trial.outcome(result)
+        if found and found.conflict:
+            yield self._conflict(found, result.fault.detail if result.fault else "")
+            return
+        if known and known.conflict:
+            problem = f"At the last probe, {conflicts.describe(known).rstrip('.')}."
+            yield Diagnosis(problem, f"{USE_RUN}.\nIf you have fixed that, {USE_FORCE}.")
+        if not result.fault:
+            self.devices = None if any(d.crashed for d in theirs) else result.devices
+            yield from self._differences(result.devices)
+        elif self._scene.devices:
+            absent = not libraries.loader(environment)
+            fix = software.installing("ocl-icd-libopencl1") if absent else ""
+            yield Diagnosis(f"C programs were not tested: {result.fault.reason}.", fix, False)
+
+    def _conflict(self, together: Together, output: str) -> Diagnosis:
+        named = [each for each in self._scene.listings if each.driver.library in together.conflict]
+        offers = (
+            f"To turn off {each.driver.library}, {drivers.turning_off(each.driver)}"
+            for each in sorted(named, key=lambda each: len(each.devices))
+        )
+        problem = f"{conflicts.describe(together).rstrip('.')}."
+        words = "" if output in problem else quoted(output)
+        return Diagnosis(problem + words, "\n".join([f"{USE_RUN}.", *offers]))
+
+    def _differences(self, seen: Sequence[Entry]) -> Iterator[Diagnosis]:
+        if shell.MARK in self._environment:
+            names = "; ".join(entry.name for entry in seen) or "no device"
+            fix = "" if seen else 'Run: eval "$(clinfo-plus env)"'
+            problem = f"`clinfo-plus env` has set this shell's variables, and programs see {names}."
+            yield Diagnosis(problem, fix, serious=not seen)
+            return
+        left = Counter(map(_kind, seen))
+        for listing in self._scene.listings:
+            listed = Counter(map(_kind, listing.devices))
+            lacking, left = listed - left, left - listed
+            if ids := [entry.id for entry in listing.devices if _kind(entry) in lacking]:
+                some = f"{lacking.total()} of " * (lacking.total() < len(ids))
+                cause, fix, serious = self._why_unseen(listing)
+                problem = f"Programs in this shell do not see {some}{', '.join(ids)}: {cause}"
+                yield Diagnosis(problem, fix, serious)
+        if more := [name for _, name in left.keys() - map(_kind, self._scene.devices)]:
+            changed = self._only_configured("")
+            cause = f"the configuration sets {settings(changed, self._scene.environment)}"
+            cause = cause if changed else "the loader finds a driver where we do not look"
+            problem = f"Programs in this shell see {'; '.join(sorted(more))}, but a probe does not"
+            yield Diagnosis(f"{problem}: {cause}.", "", serious=False)
+        types = {_kind(entry): entry.type for entry in self._scene.devices}
+        order = [types.get(_kind(entry)) for entry in seen]
+        if order[:1] == ["cpu"] and "gpu" in order:
+            problem = f"A program that takes the first device gets {seen[0].name}, and not the GPU."
+            yield Diagnosis(problem, "Start it with: clinfo-plus run -- PROGRAM", serious=False)
+
+    def _only_configured(self, library: str) -> list[str]:
+        """The variables that the driver has from us, and not from the shell."""
+        ours = self._scene.environment
+        changed = {k: v for k, v in ours.items() if self._environment.get(k) != v}
+        return [*(families.selection(library, changed) or families.meant_for(library, changed))]
+
+    def _why_unseen(self, listing: Listing) -> Diagnosis:
+        driver, origin = listing.driver, listing.driver.registered_in or ""
+        found = next(each for each in self._scene.registrations if each.library == driver.library)
+        if names := self._only_configured(driver.library):
+            setting = settings(names, self._scene.environment)
+            fix = f"Run: export {setting}\nOr start them with: clinfo-plus run -- PROGRAM"
+            return Diagnosis(f"only the configuration sets {setting}.", fix)
+        if not discovery.is_shared(origin, self._environment):
+            cause = f"only a loader beside {origin} reads that file."
+            return Diagnosis(cause, f"{USE_RUN}, under any loader.", serious=False)
+        if found.flaw:
+            return Diagnosis(found.flaw, found.fix or "")
+        loader = libraries.loader(self._environment)
+        icd = f"{discovery.VENDORS}/{families.name_of(driver.library)}.icd"
+        if os.path.dirname(origin) != discovery.VENDORS:
+            fix = f"{discovery.registering(driver.library, icd)}\nOr: {USE_RUN}."
+            return Diagnosis(f"their loader, {loader}, does not go by {origin}.", fix)
+        cause = f"{driver.library} lists that only when it is loaded alone, and not under {loader}."
+        return Diagnosis(cause, f"{USE_RUN}.")
+
+
+def of_profile(
+    scene: Scene, found: View | None, configured: Mapping[str, str], explained: Sequence[Entry]
+) -> Iterator[Diagnosis]:
+    """The `explained` devices are missing for a known reason."""
+    profile = found.survey if found and not found.staleness.foreign else None
+    known = {entry.id for entry in profile.devices if not entry.probe.absent} if profile else None
+    for listing in (each for each in scene.listings if each.devices):
+        read = families.selection(listing.driver.library, scene.environment)
+        switch = families.ENABLING.get(families.name_of(listing.driver.library))
+        own = {k: v for k, v in read.items() if k == switch and k not in configured}
+        setting, fix = settings([*own], own), f"For the daemon, {variables.configuring(own)}"
+        new = [entry for entry in listing.devices if known is not None and entry.id not in known]
+        lacks = f"The profile lacks {', '.join(entry.id for entry in new)}"
+        if new and own:
+            yield Diagnosis(f"{lacks}: only this shell sets {setting}.", fix)
+        elif new and not (found and found.stale):
+            problem = f"{lacks}, which {listing.driver.library} lists now."
+            yield Diagnosis(problem, "Run: clinfo-plus probe", any(e.type != "cpu" for e in new))
+        elif own:
+            problem = f"Only this shell sets {setting}, so the daemon does not have it."
+            yield Diagnosis(problem, fix, serious=False)
+    listed = {entry.id for entry in scene.devices}
+    for entry in profile.devices if profile else ():
+        covered = any(_is_like(entry, other) for other in explained)
+        if not (entry.id in listed or covered or entry.probe.absent or entry.probe.stale):
+            yield from _why_unlisted(entry, scene)
+
+
+def _is_like(entry: Entry, other: Entry) -> bool:
+    if entry.pci_address and other.pci_address:
+        return entry.pci_address == other.pci_address
+    return _kind(entry) == _kind(other)
+
+
+def _why_unlisted(entry: Entry, scene: Scene) -> Iterator[Diagnosis]:
+    problem, environment = f"The profile has {entry.id}, but", scene.environment
+    found = next((each for each in scene.listings if each.driver.library == entry.driver), None)
+    if not found:
+        names = [name for name in discovery.REDIRECTIONS if name in environment]
+        cause = f"{settings(names, environment)} hides" if names else "this shell does not register"
+        yield Diagnosis(f"{problem} {cause} its driver.", "", serious=False)
+    elif found.driver.status == "failed":
+        return
+    elif fingerprint.selection(entry.driver, environment) == entry.probe.selection:
+        problem = f"{problem} {entry.driver} does not list it now.{quoted(found.output)}"
+        yield Diagnosis(
+            problem, "See the kernel's log. If it is gone, run: clinfo-plus probe --force"
+        )
+    elif families.name_of(entry.driver) == "rusticl" and (name := rusticl.driver_of(entry)):
+        fix = variables.enabling(rusticl.with_drivers([name], environment))
+        yield Diagnosis(f"{problem} RUSTICL_ENABLE does not ask for it in this shell.", fix)
+    else:
+        yield Diagnosis(f"{problem} it was probed with other variables or permissions.", "", False)

@@ -1,0 +1,1 @@
+"""What an unmodified program sees under `run` and `env`."""
