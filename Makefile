@@ -7,7 +7,8 @@ AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 PYTEST = -m pytest -n $(JOBS) --dist loadgroup
 
 RUNTIMES = pocl-opencl-icd mesa-opencl-icd
-TEST_TOOLS = gcc g++ libc6-dev git ocl-icd-opencl-dev mandoc zsh cmake pkgconf locales yq
+TEST_TOOLS = gcc g++ libc6-dev git ocl-icd-opencl-dev mandoc zsh cmake pkgconf locales yq \
+	clinfo clpeak hashcat bubblewrap
 PACKAGE_TOOLS = lintian piuparts systemd-container
 BUILD_TOOLS = build-essential debhelper dh-python pybuild-plugin-pyproject python3-setuptools
 UNPACKING_TOOLS = mmdebstrap debian-archive-keyring

@@ -4,9 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from clinfo_plus.children.access import Access
 from clinfo_plus.health import view
+from clinfo_plus.host import families
 from clinfo_plus.inventory.listing import Listing
 from clinfo_plus.profile import cards, query
 from clinfo_plus.profile.model import Entry, Survey
+
+
+def place(entry: Entry) -> tuple[str | None, str | None]:
+    """What tells a card from its twins in any view. Intel's UUID may only count those in view."""
+    return entry.pci_address, None if families.name_of(entry.driver) == "neo" else entry.uuid
 
 
 class Candidates:
@@ -51,7 +57,7 @@ class Candidates:
             e for e in self._profile.devices if (e.driver, e.name) == (entry.driver, entry.name)
         ]
         in_view = sum((e.driver, e.name) == (entry.driver, entry.name) for e in self.listed)
-        nameless = entry.type != "cpu" and not (entry.uuid or entry.pci_address)
+        nameless = entry.type != "cpu" and not any(place(entry))
         return twins if nameless and in_view < len(twins) else [known] if known else []
 
     @property

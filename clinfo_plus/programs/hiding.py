@@ -10,13 +10,13 @@ from clinfo_plus.inventory.listing import Listing
 from clinfo_plus.profile import cards
 from clinfo_plus.profile.model import Entry
 from clinfo_plus.programs import masks, rocm
-from clinfo_plus.programs.choice import Candidates
+from clinfo_plus.programs.choice import Candidates, place
 from clinfo_plus.programs.inquiry import Inquiry
 from clinfo_plus.programs.masks import Mask, Share
 
 
 def _identities(devices: Sequence[Entry]) -> Counter[object]:
-    return Counter((entry.name, entry.uuid, entry.pci_address) for entry in devices)
+    return Counter((entry.name, *place(entry)) for entry in devices)
 
 
 class Hiding:

@@ -1,15 +1,19 @@
-"""Why a device is missing, with real drivers. Hardware is played in plain/test_hardware.py."""
+"""Why a device is missing, with real drivers. Hardware is played in plain/test_doctor.py."""
 
 import json
 import subprocess
+from pathlib import Path
+
+import pytest
 
 from tests.support import runtimes
-from tests.support.fixtures import fake_driver, rewrite
+from tests.support.fixtures import EXTENSIONS, NAME, answer, fake_driver, rewrite
 
 
-def test_with_no_driver_probe_and_doctor_say_what_to_install(machine):
-    assert "pocl-opencl-icd" in machine.run("probe", expect=1).stderr
-    assert "pocl-opencl-icd" in machine.run("doctor", expect=1).stdout
+def test_a_driver_that_is_installed_but_not_registered_is_not_prescribed(machine):
+    assert "no OpenCL driver is registered" in machine.run("probe", expect=1).stderr
+    said = machine.doctor(expect=1)
+    assert ("Run: unset OCL_ICD_VENDORS" in said, "apt" in said) == (True, False)
     assert machine.devices == []
 
 
@@ -42,7 +46,7 @@ def test_each_broken_registration_is_explained(machine):
 def test_pocl_without_a_linker_or_a_cache_is_explained(pocl):
     pocl.environment.update(PATH="/nowhere", POCL_CACHE_DIR="/proc/version/cache")
     said = pocl.run("doctor", expect=1).stdout
-    assert "binutils" in said
+    assert ('export PATH="$PATH:/usr/bin"' in said, "apt" in said) == (True, False)
     assert "POCL_CACHE_DIR" in said
 
 
@@ -72,3 +76,29 @@ def test_a_device_that_the_profile_condemns_or_skips_is_explained(probed_pocl):
     layer = pocl.layer()
     assert "the configuration skips 'cpu'" in pocl.doctor(expect=0)
     assert not layer.kernels
+
+
+def test_what_a_driver_prints_through_cs_buffer_is_passed_on(pocl):
+    pocl.register("refuse", fake_driver("refuse"))
+    assert "offers no device. It printed: FATAL: Unknown device" in pocl.doctor(expect=0)
+
+
+@pytest.mark.parametrize("name", ["program.bc", "*.so"])
+def test_empty_files_in_pocls_cache_are_named_and_condemn_nothing(pocl, name):
+    pocl.empty_caches()
+    pocl.doctor(expect=0)
+    cache = Path(pocl.environment["XDG_CACHE_HOME"], "pocl")
+    for path in cache.rglob(name):
+        path.write_bytes(b"")
+    for _ in range(2):
+        assert str(cache) in pocl.run("probe", "--only", "first_kernel", expect=1).stderr
+    said = pocl.doctor(expect=1)
+    assert (f"cache, {cache}, has empty files" in said, "nstall" in said) == (True, False)
+    subprocess.run(said.partition("Run: ")[2].splitlines()[0], shell=True, check=True)
+    assert pocl.probe("--only", "first_kernel")["status"] == "valid"
+
+
+def test_amds_board_name_is_read(pocl):
+    extension = answer("device", EXTENSIONS, "cl_amd_device_attribute_query")
+    pocl.layer(extension, answer("device", NAME, "gfx1030"), answer("device", 0x4038, "RX 6800"))
+    assert "RX 6800 [gfx1030]" in pocl.run("list").stdout

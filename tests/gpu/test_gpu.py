@@ -10,7 +10,7 @@ import pytest
 from clinfo_plus.profile.store import Store
 from clinfo_plus.sensors.card import Sensors
 from tests.support.forgeries import forgeries, in_batches
-from tests.support.gpu import GPU, NVIDIA, NVIDIA_DRIVER
+from tests.support.gpu import GPU, NVIDIA, NVIDIA_DRIVER, first_platform
 from tests.support.machine import Machine, value, values
 from tests.support.runtimes import ROOT
 
@@ -99,6 +99,25 @@ def test_nvidias_sensors_agree_with_its_own_tool(host):
     assert readings.temperature_c == pytest.approx(temperature, abs=3)
     assert readings.pcie_link.endswith(f" x{width}")
     assert readings.processes == 0
+
+
+@pytest.mark.parametrize("with_profile", [True, False])
+def test_a_program_that_takes_the_first_platform_gets_the_gpu(host, with_profile):
+    gpu, program = first_gpu(host), first_platform(host.directory)
+    if not with_profile:
+        host.path.unlink()
+    said = host.run("run", *["--device", GPU] * (GPU != "gpu"), program)
+    assert (said.stdout.splitlines()[0], said.stderr) == (gpu["name"], "")
+
+
+def test_nvidias_driver_obeys_our_masks(host):
+    gpu = first_gpu(host)
+    if gpu["platform"] != "NVIDIA CUDA" or sum(d["type"] == "gpu" for d in host.devices) > 1:
+        pytest.skip("this needs one card, under NVIDIA's driver")
+    for item, seen in ((f"GPU-{gpu['uuid']}", True), ("-1", False)):
+        environment = {**host.environment, "CUDA_VISIBLE_DEVICES": item}
+        said = host.run("run", "true", env=environment, expect=0 if seen else 125)
+        assert ("CUDA_VISIBLE_DEVICES=-1 hides 1 of the 1" in said.stderr) != seen
 
 
 def test_the_daemon_writes_a_valid_profile_and_then_holds_no_gpu(machine):

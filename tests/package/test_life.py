@@ -50,6 +50,18 @@ def test_from_installation_to_purge(system):
         system.run(f"{INSTALL} mesa-opencl-icd")
         assert await_devices(system, "clover-cpu", "pocl-cpu")["pocl-cpu"] == first["pocl-cpu"]
 
+        # A service gets the configured variable, through `run` or through a file from `env`.
+        start = "systemd-run --quiet --wait --pipe"
+        names = "import pyopencl as cl; "
+        names += "print([(p.name, len(p.get_devices())) for p in cl.get_platforms()])"
+        system.run("clinfo-plus env --device clover > /srv/opencl.env")
+        for unit in (
+            "-p DynamicUser=yes clinfo-plus run --device clover --",
+            "-p EnvironmentFile=/srv/opencl.env",
+        ):
+            assert system.run(f"{start} {unit} python3 -c '{names}'") == "[('Clover', 1)]\n"
+        system.run("rm -r /root/.local/state/clinfo-plus")
+
         system.run("apt-get -qq remove mesa-opencl-icd")
         assert await_devices(system, "pocl-cpu") == first
         assert "mesa.icd" in system.run("ls /etc/OpenCL/vendors")

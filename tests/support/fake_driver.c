@@ -4,6 +4,14 @@
 
 __attribute__((constructor)) static void load(void)
 {
+    /* A rival works alone, and crashes beside another, as two copies of LLVM can. */
+    if (!strncmp(HOW, "rival", 5)) {
+        if (getenv("RIVAL") && strcmp(getenv("RIVAL"), HOW))
+            misbehave("crash");
+        setenv("RIVAL", HOW, 1);
+    }
+    if (!strcmp(HOW, "refuse"))
+        printf("FATAL: Unknown device\n");
     misbehave(HOW);
 }
 

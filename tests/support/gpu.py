@@ -1,8 +1,9 @@
 """What NVIDIA documents for all of its recent GPUs."""
 
 import os
+import subprocess
 
-from tests.support.runtimes import FEATURES
+from tests.support.runtimes import FEATURES, ROOT
 
 NVIDIA = {
     "simd.group_size": 32,
@@ -21,3 +22,10 @@ NVIDIA_DRIVER = {
 
 # The device to test. Mesa's software loader calls a GPU a CPU, so set TEST_GPU=zink for that one.
 GPU = os.environ.get("TEST_GPU", "gpu")
+
+
+def first_platform(directory):
+    """Builds a C program that takes the first platform, against the host's own loader."""
+    source, program = ROOT / "benchmarks/first_platform.c", directory / "first_platform"
+    subprocess.run(["cc", "-O2", source, "-l:libOpenCL.so.1", "-o", program], check=True)
+    return program
