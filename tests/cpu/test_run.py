@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -13,7 +14,7 @@ import pytest
 
 from clinfo_plus.host import libraries
 from tests.support import runtimes
-from tests.support.fixtures import AS_GPU, at_address, fake_driver
+from tests.support.fixtures import AS_GPU, NAME, answer, at_address, fake_driver
 from tests.support.machine import Machine
 
 SCRIPT = """
@@ -124,13 +125,13 @@ def test_of_three_cards_the_program_sees_the_two_that_compute_right(machine):
     machine.register("nvidia", library)
     machine.environment["POCL_DEVICES"] = "pthread pthread pthread"
     places = [rule for n in range(3) for rule in at_address(n + 1, f"device{n}")]
+    places += [answer(f"device{n}", NAME, f"Card at 0{n + 1}") for n in range(3)]
     machine.layer(AS_GPU, *places, "obey CUDA_VISIBLE_DEVICES -", "only 1 -", "corrupt 0 1")
     machine.probe("--only", "self_test", expect=1)
     assert [device["status"] for device in machine.devices] == ["valid", "invalid", "valid"]
 
     def buses(*options):
-        said = machine.run("run", *options, "clinfo", "--raw").stdout.splitlines()
-        return [line.split(":")[1] for line in said if "CL_DEVICE_PCI_BUS_INFO_KHR" in line]
+        return re.findall(r"Card at (\d+)", machine.run("run", *options, "clinfo", "-l").stdout)
 
     assert buses() == ["01", "03"]
     assert buses("--device", "2", "--all") == ["03", "01"]
