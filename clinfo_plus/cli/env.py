@@ -10,7 +10,7 @@ from clinfo_plus.host import shell
 from clinfo_plus.host.shell import Changes
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.programs import environment
-from clinfo_plus.programs.environment import Wish
+from clinfo_plus.programs.setup import Wish
 
 
 def changes(options: Namespace) -> Changes:

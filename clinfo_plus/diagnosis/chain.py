@@ -5,6 +5,7 @@ The chain is: the card, its kernel module, its device nodes, the driver's librar
 """
 
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 
 from clinfo_plus.diagnosis import gpus, kernel, software, variables
@@ -32,7 +33,8 @@ def diagnoses(scene: Scene, explained: Sequence[Entry]) -> Iterator[tuple[Gpu, D
     """The `explained` devices are missing too, for a known reason."""
     for gpu in gpus.unclaimed([*scene.devices, *explained]):
         links = (_wsl, kernel.module, kernel.nodes, _software)
-        yield gpu, next(filter(None, (link(gpu, scene) for link in links)))
+        found = next(filter(None, (link(gpu, scene) for link in links)))
+        yield gpu, found._replace(serious=found.serious and gpus.matter([gpu], scene.devices))
 
 
 def _wsl(gpu: Gpu, scene: Scene) -> Diagnosis | None:
@@ -56,8 +58,8 @@ def _software(gpu: Gpu, scene: Scene) -> Diagnosis:
             return found._replace(problem=f"{gpu.title} has no driver. {found.problem}")
     packages = [p for name in gpu.families if (p := software.PRODUCTS[name].package)][:1]
     if not packages:
-        problem = f"{gpu.title} is run by {gpu.module}, which no OpenCL driver that we know uses."
-        return Diagnosis(problem, "Bind it to its vendor's kernel module.")
+        problem = f"{gpu.title} is run by {gpu.module}, and has no OpenCL driver for that."
+        return Diagnosis(problem, "Get the kernel module and the OpenCL library from its vendor.")
     fix = software.installing(*packages) or f"Run: sudo apt reinstall {packages[0]}"
     if gpu.module == "nvidia":
         fix += "\nIn a container, set NVIDIA_DRIVER_CAPABILITIES=compute,utility instead."
@@ -79,6 +81,9 @@ def registration(family: str, scene: Scene) -> Diagnosis | None:
     for variable, found in software.redirected(family, scene.environment):
         problem = f"{settings([variable], scene.environment)} hides {found.registered_in}."
         return Diagnosis(problem, f"Run: unset {variable}")
+    if off := software.turned_off(family, scene.environment):
+        names = shlex.join([off, off.rpartition(".")[0]])
+        return Diagnosis(f"{off} is turned off.", f"If it works now, run: sudo mv {names}")
     if not library:
         return None
     folder = next(filter(os.path.isdir, discovery.shared_registries(scene.environment)), None)

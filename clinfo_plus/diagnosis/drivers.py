@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 
 from clinfo_plus.diagnosis import chain, gpus, software, variables
-from clinfo_plus.diagnosis.scene import Diagnosis, Scene, quoted
+from clinfo_plus.diagnosis.scene import Diagnosis, Scene, quoted, settings
 from clinfo_plus.host import discovery, pocl, rusticl
 from clinfo_plus.inventory.conflicts import USE_RUN
 from clinfo_plus.inventory.listing import Listing
@@ -67,16 +67,21 @@ def of_nothing(scene: Scene) -> Diagnosis:
     problem = "No driver offers a device."
     if not scene.registrations:
         places = ", ".join(discovery.registries(scene.environment))
-        problem = f"No OpenCL driver is registered in {places}."
+        named = [name for name in discovery.REDIRECTIONS if scene.environment.get(name)]
+        problem = f"No OpenCL driver is registered in {places}"
+        problem += f", where {named[0]} points." if named else "."
     if not gpus.of_machine():
         problem += " The kernel shows no GPU."
+    if scene.under("pocl") and "POCL_DEVICES" in scene.environment:
+        problem += f" {settings(['POCL_DEVICES'], scene.environment)} names none of PoCL's."
+        return Diagnosis(problem, "Run: unset POCL_DEVICES")
+    if scene.under("pocl"):
+        return Diagnosis(
+            problem, "To see why PoCL offers none, run: POCL_DEBUG=all clinfo-plus doctor"
+        )
     if scene.under("rusticl"):
         fix = variables.enabling(rusticl.with_drivers(["llvmpipe"], scene.environment))
         return Diagnosis(f"{problem} Rusticl can use the CPU.", fix)
-    if scene.under("pocl"):
-        fix = "To see why PoCL offers none, run: POCL_DEBUG=all clinfo-plus doctor"
-        chosen = "POCL_DEVICES" in scene.environment
-        return Diagnosis(problem, "Run: unset POCL_DEVICES" if chosen else fix)
     if found := chain.registration("pocl", scene):
         return Diagnosis(f"{problem} PoCL can use the CPU: {found.problem}", found.fix)
     package = software.PRODUCTS["pocl"].package

@@ -1,5 +1,6 @@
 """The GPUs that the kernel knows of, whether or not an OpenCL driver offers them."""
 
+import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ _FAMILIES = {
     "nvidia": ("nvidia",),
     "amdgpu": ("amd", "rusticl", "clover"),
     "radeon": ("clover",),
+    "mali": ("mali",),
     **dict.fromkeys(("i915", "xe"), ("neo", "rusticl")),
 }
 # Rusticl's name for the hardware that a kernel module runs.
@@ -46,6 +48,13 @@ class Gpu(NamedTuple):
         return _FAMILIES.get(self.module, ("rusticl",) if self.gallium else ())
 
     @property
+    def is_integrated(self) -> bool:
+        """Intel's is on the first bus, and AMD's alone measures the northbridge's voltage."""
+        sensor = glob.glob(f"{hardware.SYS}/bus/pci/devices/{self.address}/hwmon/*/in1_input")
+        on_first_bus = self.vendor == INTEL and (self.address or "").startswith("0000:00:")
+        return on_first_bus or (self.vendor == AMD and bool(sensor)) or not self.vendor
+
+    @property
     def is_given_away(self) -> bool:
         """To a virtual machine."""
         return self.module.startswith(("vfio", "pci-stub"))
@@ -58,6 +67,7 @@ def of_machine() -> list[Gpu]:
         # A sandbox may have the nodes, and no view of the bus.
         own = (node for node in nodes if re.fullmatch("nvidia[0-9]+", node))
         found += [Gpu(f"The NVIDIA GPU behind /dev/{node}", "nvidia", None, NVIDIA) for node in own]
+    found += [Gpu(f"The GPU behind /dev/{n}", "mali") for n in nodes if n.startswith("mali")][:1]
     return found + [Gpu("The GPU", WSL)] * ("dxg" in nodes)
 
 
@@ -72,6 +82,12 @@ def _on_a_bus() -> Iterator[Gpu]:
         if vendor in _VENDORS and (vendor != INTEL or hardware.is_display(address)):
             title = f"The {_VENDORS[vendor]} device {model} at {address}"
             yield Gpu(title, kernel[0], address, vendor)
+
+
+def matter(missing: Sequence[Gpu], devices: Sequence[Entry]) -> bool:
+    """Few people want an integrated GPU where another one works."""
+    has_gpu = any(entry.type == "gpu" for entry in devices)
+    return not (has_gpu and all(gpu.is_integrated for gpu in missing))
 
 
 def unclaimed(devices: Sequence[Entry]) -> Iterator[Gpu]:

@@ -18,6 +18,7 @@ _MODULES = {
     gpus.AMD: ("amdgpu", "firmware-amd-graphics"),
     gpus.INTEL: ("i915", "firmware-misc-nonfree"),
 }
+_NOT_GIVEN = "nvidia?"  # in place of a node whose number cannot be seen
 
 
 def module(gpu: Gpu, scene: Scene) -> Diagnosis | None:
@@ -77,15 +78,20 @@ def nodes(gpu: Gpu, scene: Scene) -> Diagnosis | None:
         lacking[0],
         (e.reported.get("vendor_id") for e in scene.devices if e.type != "cpu"),
     )
-    if gpu.vendor in others and not _is_closed_by_mode(path):
+    has_sibling = gpu.vendor in others
+    if (has_sibling and not _is_closed_by_mode(path)) or path.endswith(_NOT_GIVEN):
         names = [n for n in (*families.HIDING, "NVIDIA_VISIBLE_DEVICES") if n in scene.environment]
         which = f", which has {settings(names, scene.environment)}" if names else ""
-        return Diagnosis(f"{gpu.title} is not given to this job or container{which}.", "", False)
+        return Diagnosis(
+            f"{gpu.title} is not given to this job or container{which}.", "", not has_sibling
+        )
     if os.path.exists(path):
         return closed(path)
     fix = f"In a container, add: --device {path}"
     if gpu.module == "nvidia":
-        fix = "Run: nvidia-modprobe -u -c 0\nIn a container, add: --gpus all"
+        name = os.path.basename(path).removeprefix("nvidia")
+        options = {"-uvm": "-u -c 0", "ctl": "-c 255"}.get(name, f"-c {name}")
+        fix = f"Run: nvidia-modprobe {options}\nIn a container, add: --gpus all"
     return Diagnosis(f"{gpu.title} needs the device node {path}, which is missing.", fix)
 
 
@@ -104,7 +110,7 @@ def _nvidias(gpu: Gpu) -> list[str]:
     try:
         text = (known / (gpu.address or "") / "information").read_text(errors="replace")
     except OSError:
-        return ["nvidiaN"] if gpu.address and known.is_dir() else []
+        return [_NOT_GIVEN] if gpu.address and known.is_dir() else []
     return [f"nvidia{minor}" for minor in re.findall(r"Device Minor:\s*(\d+)", text)]
 
 

@@ -10,6 +10,7 @@ from clinfo_plus.host import discovery, families, hardware, libraries
 from clinfo_plus.host.discovery import Registration
 
 DPKG, MODULES = "/var/lib/dpkg/info", "/lib/modules"
+_OFF = (".off", ".disabled", ".bak")
 
 
 class Product(NamedTuple):
@@ -31,6 +32,7 @@ PRODUCTS = {
     ),
     "rusticl": Product(["libRusticlOpenCL.so.1"], "mesa-opencl-icd"),
     "clover": Product(["libMesaOpenCL.so.1"], "mesa-opencl-icd"),
+    "mali": Product(["libmali.so", "libmali.so.1"], None),
     "pocl": Product(["libpocl.so.2"], "pocl-opencl-icd"),
 }
 
@@ -50,6 +52,15 @@ def redirected(family: str, environment: Mapping[str, str]) -> Iterator[tuple[st
     for found in discovery.discover(plain) if variable else ():
         if variable and found.path and families.name_of(found.library) == family:
             yield variable, found
+
+
+def turned_off(family: str, environment: Mapping[str, str]) -> str | None:
+    """Its .icd file, if someone has renamed that so that no program loads the driver."""
+    for place in discovery.shared_registries(environment):
+        for path in sorted(glob.glob(f"{glob.escape(place)}/*.icd.*")):
+            if path.endswith(_OFF) and families.name_of(hardware.read_line(path)) == family:
+                return path
+    return None
 
 
 def has_package(name: str) -> bool:

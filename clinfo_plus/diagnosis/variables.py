@@ -20,9 +20,9 @@ def hidden(scene: Scene) -> list[Hidden]:
     sound = [each for each in scene.listings if each.driver.status != "failed"]
     found = [hidden for each in sound for hidden in _by_hiding(each, scene)]
     known = [*scene.devices, *(entry for each in found for entry in each.devices)]
-    wanted = sorted({gpu.gallium for gpu in gpus.unclaimed(known) if gpu.gallium})
-    for listing in (each for each in scene.under("rusticl") if wanted and each in sound):
-        found += _by_rusticl(listing, wanted, scene)
+    missing = [gpu for gpu in gpus.unclaimed(known) if gpu.gallium]
+    for listing in (each for each in scene.under("rusticl") if missing and each in sound):
+        found += _by_rusticl(listing, missing, scene)
     return found
 
 
@@ -59,14 +59,14 @@ def _by_hiding(listing: Listing, scene: Scene) -> Iterator[Hidden]:
     yield Hidden(devices, Diagnosis(f"{problem}: {_places(devices)}.", fix, serious))
 
 
-def _by_rusticl(listing: Listing, wanted: Sequence[str], scene: Scene) -> Iterator[Hidden]:
+def _by_rusticl(listing: Listing, missing: Sequence[gpus.Gpu], scene: Scene) -> Iterator[Hidden]:
+    wanted = sorted({gpu.gallium or "" for gpu in missing})
     setting = rusticl.with_drivers(wanted, scene.environment)
-    if devices := _gained(listing, {**scene.environment, "RUSTICL_ENABLE": setting}, scene):
+    if devices := _gained(listing, {**scene.environment, rusticl.VARIABLE: setting}, scene):
         problem = f"Rusticl offers {_places(devices)} only if RUSTICL_ENABLE asks for it."
-        chosen = any(map(rusticl.enabled(scene.environment).get, wanted))
-        yield Hidden(
-            devices, Diagnosis(problem, enabling(setting), not (chosen and listing.devices))
-        )
+        chosen = listing.devices and any(map(rusticl.enabled(scene.environment).get, wanted))
+        serious = gpus.matter(missing, scene.devices) and not chosen
+        yield Hidden(devices, Diagnosis(problem, enabling(setting), serious))
 
 
 def _places(devices: Sequence[Entry]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from clinfo_plus.children.access import Access
 from clinfo_plus.diagnosis import drivers, software, variables
 from clinfo_plus.diagnosis.scene import Diagnosis, Scene, quoted, settings
-from clinfo_plus.host import discovery, families, fingerprint, libraries, rusticl, shell
+from clinfo_plus.host import discovery, families, fingerprint, hardware, libraries, rusticl, shell
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.inventory import conflicts
 from clinfo_plus.inventory.conflicts import USE_RUN
@@ -76,9 +76,11 @@ class Programs:
     def _differences(self, seen: Sequence[Entry]) -> Iterator[Diagnosis]:
         if shell.MARK in self._environment:
             names = "; ".join(entry.name for entry in seen) or "no device"
-            fix = "" if seen else 'Run: eval "$(clinfo-plus env)"'
+            offered = {_kind(entry) for entry in self._scene.devices if entry.type == "gpu"}
+            outdated = not seen or bool(offered and offered.isdisjoint(map(_kind, seen)))
+            fix = 'Unless you chose that, run: eval "$(clinfo-plus env)"' * outdated
             problem = f"`clinfo-plus env` has set this shell's variables, and programs see {names}."
-            yield Diagnosis(problem, fix, serious=not seen)
+            yield Diagnosis(problem, fix, serious=outdated)
             return
         left = Counter(map(_kind, seen))
         for listing in self._scene.listings:
@@ -99,7 +101,9 @@ class Programs:
         order = [types.get(_kind(entry)) for entry in seen]
         if order[:1] == ["cpu"] and "gpu" in order:
             problem = f"A program that takes the first device gets {seen[0].name}, and not the GPU."
-            yield Diagnosis(problem, "Start it with: clinfo-plus run -- PROGRAM", serious=False)
+            yield Diagnosis(
+                problem, "Start it with: clinfo-plus run --device gpu -- PROGRAM", serious=False
+            )
 
     def _only_configured(self, library: str) -> list[str]:
         """The variables that the driver has from us, and not from the shell."""
@@ -110,22 +114,23 @@ class Programs:
     def _why_unseen(self, listing: Listing) -> Diagnosis:
         driver, origin = listing.driver, listing.driver.registered_in or ""
         found = next(each for each in self._scene.registrations if each.library == driver.library)
+        through_run = f"clinfo-plus run --device {listing.devices[0].id} -- PROGRAM"
         if names := self._only_configured(driver.library):
             setting = settings(names, self._scene.environment)
-            fix = f"Run: export {setting}\nOr start them with: clinfo-plus run -- PROGRAM"
+            fix = f"Run: export {setting}\nOr: {through_run}"
             return Diagnosis(f"only the configuration sets {setting}.", fix)
         if not discovery.is_shared(origin, self._environment):
             cause = f"only a loader beside {origin} reads that file."
-            return Diagnosis(cause, f"{USE_RUN}, under any loader.", serious=False)
+            return Diagnosis(cause, f"For other programs, use: {through_run}", serious=False)
         if found.flaw:
             return Diagnosis(found.flaw, found.fix or "")
         loader = libraries.loader(self._environment)
         icd = f"{discovery.VENDORS}/{families.name_of(driver.library)}.icd"
         if os.path.dirname(origin) != discovery.VENDORS:
-            fix = f"{discovery.registering(driver.library, icd)}\nOr: {USE_RUN}."
+            fix = f"{discovery.registering(driver.library, icd)}\nOr: {through_run}"
             return Diagnosis(f"their loader, {loader}, does not go by {origin}.", fix)
         cause = f"{driver.library} lists that only when it is loaded alone, and not under {loader}."
-        return Diagnosis(cause, f"{USE_RUN}.")
+        return Diagnosis(cause, f"Use: {through_run}")
 
 
 def of_profile(
@@ -152,7 +157,13 @@ def of_profile(
     listed = {entry.id for entry in scene.devices}
     for entry in profile.devices if profile else ():
         covered = any(_is_like(entry, other) for other in explained)
-        if not (entry.id in listed or covered or entry.probe.absent or entry.probe.stale):
+        if entry.id in listed or covered or entry.probe.absent or not profile:
+            continue
+        if entry.pci_address in profile.machine.hardware.keys() - hardware.accelerators():
+            problem = f"The profile has {entry.id}, but it is no longer on the PCI bus."
+            fix = "Look for the cause in the kernel's log. If you took it out, run: clinfo-plus "
+            yield Diagnosis(problem, f"{fix}forget --device {entry.id}")
+        elif not entry.probe.stale:
             yield from _why_unlisted(entry, scene)
 
 

@@ -1,97 +1,117 @@
-"""Which devices a program may have, and which of them comes first."""
+"""The device that a program gets first, or why it gets none."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from clinfo_plus.children.access import Access
-from clinfo_plus.health import view
-from clinfo_plus.host import families
-from clinfo_plus.inventory.listing import Listing
-from clinfo_plus.profile import cards, query
-from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.diagnosis import chain, drivers, gpus, variables
+from clinfo_plus.errors import DeviceError
+from clinfo_plus.host import discovery
+from clinfo_plus.host.watcher import Watcher
+from clinfo_plus.profile import query
+from clinfo_plus.profile.model import Entry
+from clinfo_plus.programs.outlook import Outlook
+from clinfo_plus.programs.setup import Wish
+
+_MOST_REASONS = 4
 
 
-def place(entry: Entry) -> tuple[str | None, str | None]:
-    """What tells a card from its twins in any view. Intel's UUID may only count those in view."""
-    return entry.pci_address, None if families.name_of(entry.driver) == "neo" else entry.uuid
+class Choice:
+    def __init__(self, wish: Wish, outlook: Outlook, watcher: Watcher) -> None:
+        self._wish, self._outlook, self._watcher = wish, outlook, watcher
+        chosen = wish.device, outlook.config.default_device, outlook.profile.default_setting
+        self._selector = next((selector for selector in chosen if selector is not None), None)
+        self.notes: list[str] = []
+        self.is_a_last_resort = False
 
+    def device(self) -> Entry:
+        first = self._first()
+        if not first or self._passed_over(first):
+            self._outlook.ask_again()
+            if not (first := self._first()):
+                return self._last_resort()
+        if why := self._passed_over(first):
+            self.notes.append(f"using {first.id}. {why}")
+        return first
 
-class Candidates:
-    """The devices that the caller can see, with what the profile and the logs say of them."""
+    def _default(self) -> Entry | None:
+        name = self._selector or self._outlook.profile.default_device or ""
+        return next(iter(query.matching(self._outlook.candidates.known, name)), None)
 
-    def __init__(self, listings: Sequence[Listing], profile: Survey, access: Access) -> None:
-        self._profile, self._access = profile, access
-        self._drivers = {each.driver.library: each.driver for each in listings}
-        self.listed = [entry for each in listings for entry in each.devices]
-        self._probed = {entry.id: entry for entry in profile.devices}
-        # In the profile's order, so that an index means what it does to every other command.
-        self.known = [*(self._probed | {entry.id: entry for entry in self.listed}).values()]
-        access.book.bind(profile._replace(devices=tuple(self.known)))
-        reasons = {entry.id: next(self._objections(entry), None) for entry in self.listed}
-        self.reasons: Mapping[str, str] = {id: why for id, why in reasons.items() if why}
-        self.usable = [entry for entry in self.known if reasons.get(entry.id, "") is None]
+    def _has_gpu(self) -> bool:
+        known = any(entry.type == "gpu" for entry in self._outlook.candidates.known)
+        return known or any(not gpu.is_given_away for gpu in gpus.of_machine())
 
-    def _objections(self, entry: Entry) -> Iterator[str]:
-        """A device that has not been tested has none. Nor has one that is only slow."""
-        book, known = self._access.book, self._probed.get(entry.id)
-        if known and known.uuid and entry.uuid and known.uuid != entry.uuid:
-            known = None
-        # That it is listed shows that it is no longer missing.
-        if any(finding.state not in ("slow", "missing") for finding in book.findings(entry)):
-            health = view.applied(book, entry).health
-            yield f"is {health.state}: {view.describe(health)}"
-        for probed in map(view.as_probed, self._may_be(entry, known)):
-            driver = self._profile.driver_of(probed)
-            unlisted = probed.probe.absent or (driver and driver.status == "failed")
-            if probed.status == "invalid" or (probed.status == "unusable" and not unlisted):
-                twin = "" if probed.id == entry.id else f"cannot be told from {probed.id}, which "
-                yield f"{twin}is {probed.status}: {probed.reason}"
-        subject = known if known and not known.probe.stale else entry
-        if refusal := self._access.refusal(subject, self._drivers[entry.driver]):
-            yield f"is left out: {refusal.reason}"
-        if subject.probe.skipped or entry.reported.get("compiler") is False:
-            yield f"is skipped: {subject.reason or 'its driver has no compiler'}"
+    def _first(self) -> Entry | None:
+        """Only a GPU stands in for a configured default, and only for one that is no CPU."""
+        candidates, default, selector = self._outlook.candidates, self._default(), self._selector
+        named = None if selector is None else candidates.named(selector)
+        if named or self._wish.device is not None:
+            return named
+        if selector is not None and default and default.type != "gpu":
+            return None
+        best, wants_gpu = candidates.best(default), selector is not None or self._has_gpu()
+        return best if best and (best.type == "gpu" or not wants_gpu) else None
 
-    def _may_be(self, entry: Entry, known: Entry | None) -> list[Entry]:
-        """In a narrowed view, a card with no address could be any of its twins."""
-        twins = [
-            e for e in self._profile.devices if (e.driver, e.name) == (entry.driver, entry.name)
+    def _passed_over(self, first: Entry) -> str | None:
+        """Why the program does not get the device that its user would expect."""
+        candidates, default = self._outlook.candidates, self._default()
+        if self._wish.device is not None:
+            return None
+        if self._selector is not None and not default:
+            return f"The configured default_device, {self._selector!r}, matches no device"
+        if default and default.id != first.id and default.id not in candidates.foreign:
+            why = candidates.why_not(default)
+            if why or (default.driver != first.driver and default in candidates.unseen):
+                return why or f"{default.driver} does not list {default.id} here"
+        # Mesa calls every AMD GPU discrete, so the kernel is asked too.
+        own = (gpu for gpu in gpus.of_machine() if gpu.address and gpu.address == first.pci_address)
+        integrated = first.reported.get("unified_memory") or any(gpu.is_integrated for gpu in own)
+        lost = [gpu for gpu in self._outlook.unclaimed() if not gpu.is_integrated]
+        if self._selector is None and first.type == "gpu" and integrated and lost:
+            return f"{lost[0].title} is not offered by any driver; `clinfo-plus doctor` says why"
+        return None
+
+    def _last_resort(self) -> Entry:
+        """Only a caller who asked for every device gets what is left."""
+        candidates, selector = self._outlook.candidates, self._selector
+        what = "GPU" if self._has_gpu() else "device"
+        wanted = [entry for entry in candidates.known if entry.type == "gpu" or what != "GPU"]
+        if selector is not None:
+            what, wanted = (
+                f"device that matches {selector!r}",
+                query.matching(candidates.known, selector),
+            )
+            if not wanted and candidates.known and selector.strip().casefold() != "gpu":
+                query.select(candidates.known, selector)
+        reasons = [*dict.fromkeys(self._reasons(wanted))][:_MOST_REASONS]
+        if self._wish.all and self._wish.device is None and (rest := candidates.best(None)):
+            self.notes += [*reasons, f"no {what} can be used, so the program gets {rest.id}"]
+            self.is_a_last_resort = True
+            return rest
+        for reason in reasons:
+            self._watcher.note(reason)
+        other = ""
+        if candidates.usable:
+            other = f" These can: {', '.join(entry.id for entry in candidates.usable)}."
+        if candidates.named("cpu") and all(entry.type != "cpu" for entry in wanted):
+            other += " To use the CPU, add --device cpu."
+        raise DeviceError(f"no {what} can be used.{other} `clinfo-plus doctor` says more.")
+
+    def _reasons(self, wanted: Sequence[Entry]) -> Iterator[str]:
+        candidates, scene = self._outlook.candidates, self._outlook.scene()
+        known = [why for entry in wanted if (why := candidates.why_not(entry))]
+        yield from known
+        if wanted and len(known) == len(wanted):
+            return
+        hidden = variables.hidden(scene)
+        explained = [entry for each in hidden for entry in each.devices]
+        found = [each.diagnosis for each in hidden] + [
+            *dict(chain.diagnoses(scene, explained)).values()
         ]
-        in_view = sum((e.driver, e.name) == (entry.driver, entry.name) for e in self.listed)
-        nameless = entry.type != "cpu" and not any(place(entry))
-        return twins if nameless and in_view < len(twins) else [known] if known else []
-
-    @property
-    def unseen(self) -> list[Entry]:
-        """The profile's devices that the caller's drivers do not list."""
-        listed = {entry.id for entry in self.listed}
-        return [entry for entry in self.known if entry.id not in listed]
-
-    def why_not(self, entry: Entry) -> str | None:
-        if entry.id in self.reasons:
-            return f"{entry.id} {self.reasons[entry.id]}"
-        broken = entry.status in ("invalid", "unusable") and entry in self.unseen
-        return f"{entry.id} is {entry.status}: {entry.reason}" if broken else None
-
-    def named(self, selector: str) -> Entry | None:
-        """The first match that works."""
-        matches = [entry for entry in query.matching(self.known, selector) if entry in self.usable]
-        return min(matches, key=cards.is_interpreter, default=None)
-
-    def best(self, default: Entry | None) -> Entry | None:
-        """The default device, else its like under the same driver, else the best that works."""
-        gpus = [entry for entry in self.usable if entry.type == "gpu"]
-        if default in self.usable and (default in gpus or not gpus):
-            return default
-        alike = [entry for entry in gpus if default and entry.driver == default.driver]
-        # Of two untested drivers, the one with the newer language is likelier to work.
-        pool = sorted(alike or self.usable, key=_language, reverse=True) if gpus else self.usable
-        ranked = cards.default([self._ranked(entry) for entry in pool])
-        return next((entry for entry in pool if ranked and entry.id == ranked.id), None)
-
-    def _ranked(self, entry: Entry) -> Entry:
-        known = view.as_probed(self._probed.get(entry.id, entry))
-        return known if known.status == "valid" else entry._replace(status="unusable")
-
-
-def _language(entry: Entry) -> str:
-    return str(max(entry.reported.get("opencl_c_versions", ()), default=""))
+        if not (found or candidates.listed):
+            found.append(drivers.of_nothing(scene))
+        yield from (diagnosis.problem for diagnosis in found)
+        for entry in () if found else (entry for entry in wanted if entry in candidates.unseen):
+            names = [name for name in discovery.REDIRECTIONS if name in scene.environment]
+            registered = any(each.driver.library == entry.driver for each in scene.listings)
+            cause = f", which {names[0]} hides" if names and not registered else ""
+            yield f"{entry.id} is not listed here by {entry.driver}{cause}"

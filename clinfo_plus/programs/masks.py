@@ -10,8 +10,8 @@ from typing import NamedTuple
 from clinfo_plus.host import families, rusticl
 from clinfo_plus.profile.model import Entry
 from clinfo_plus.programs import rocm
+from clinfo_plus.programs.rocm import CUDA
 
-CUDA = "CUDA_VISIBLE_DEVICES"
 # The families whose variables can reorder, and also bind CUDA and HIP programs.
 COMPUTE = ("nvidia", "amd")
 Mask = dict[str, str]

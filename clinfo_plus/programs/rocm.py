@@ -65,6 +65,14 @@ def _narrowed(value: str | None, visible: Sequence[_Agent]) -> list[_Agent]:
     return [agent for _, agent in _chosen(value, visible)] if value else [*visible]
 
 
+def addresses(environment: Mapping[str, str]) -> list[str | None] | None:
+    """Of the GPUs that the variables leave to both OpenCL and HIP. None without a topology."""
+    visible = _visible(environment)
+    values = (environment.get(name) for name in (ORDINAL, HIP))
+    lists = [_narrowed(None if v == environment.get(ROCR) else v, visible) for v in values]
+    return [agent.address for agent in lists[0] if agent in lists[1]] if _agents() else None
+
+
 def mask(
     environment: Mapping[str, str],
     listed: Sequence[Entry],

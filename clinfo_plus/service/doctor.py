@@ -18,6 +18,7 @@ from clinfo_plus.host.config import Config
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.inventory import enumeration
 from clinfo_plus.inventory.listing import Listing
+from clinfo_plus.inventory.selectors import shortfalls
 from clinfo_plus.logs.book import Book
 from clinfo_plus.probing import settings
 from clinfo_plus.profile import records
@@ -59,6 +60,9 @@ def examine(
         pass
     checkup = _of_machine(Access(book, wanted, "doctor"), found, shell, watcher)
     more = [*unreadable, *_of_profile(found, wanted, configuration)]
+    if not found:
+        listed = enumeration.as_survey(checkup.drivers).devices
+        more += [Diagnosis(text, "", serious=False) for text in settings.unmatched(listed, wanted)]
     # The most serious come first, each in the order of the chain.
     diagnoses = sorted([*checkup.diagnoses, *more], key=lambda each: not each.serious)
     return checkup._replace(diagnoses=diagnoses)
@@ -129,6 +133,8 @@ def _of_profile(found: View | None, wanted: Config, argument: str | None) -> Ite
     """What keeps programs from getting the values or the settings."""
     lapses = status.lapses(found, wanted, argument) if found else settings.unread_files(argument)
     yield from (Diagnosis(f"{problem}.", f"{fix}.") for problem, fix in lapses)
+    for text in shortfalls(found.survey, wanted.expect) if found else ():
+        yield Diagnosis(f"Only {text}.", "If that is right, change `expect`.")
     if found and found.stale:
         problem = f"The profile is stale, so programs may get no values from it: {found.stale}."
         yield Diagnosis(problem, f"{found.advice()}.", serious=False)

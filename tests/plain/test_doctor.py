@@ -109,7 +109,9 @@ def test_module_keeps_the_card_for_a_virtual_machine(bare, plug):
 def test_node_missing(nvidia):
     nvidia.drivers.install(NVIDIA)
     os.unlink(f"{hardware.DEV}/nvidia-uvm")
-    assert "/nvidia-uvm, which is missing.\nRun: nvidia-modprobe" in problem(nvidia)
+    assert "/nvidia-uvm, which is missing.\nRun: nvidia-modprobe -u -c 0" in problem(nvidia)
+    os.unlink(f"{hardware.DEV}/nvidiactl")
+    assert "Run: nvidia-modprobe -c 255\n" in problem(nvidia)
 
 
 @pytest.mark.parametrize(("mode", "who"), [(0, "This account"), (0o666, "This job or container")])
@@ -339,3 +341,42 @@ def test_a_shell_whose_vendors_folder_has_gone(user, monkeypatch):
         "`clinfo-plus env` has set this shell's variables, and programs see no device"
         in problem(user)
     )
+
+
+def test_a_shell_whose_env_is_older_than_the_gpu(bare, plug, monkeypatch):
+    given = {k: v for k, v in json.loads(bare.run("env", "--json").out).items() if v}
+    plug(FIRST, driver="nvidia")
+    bare.drivers.install(NVIDIA, gpu(0))
+    for name, value in given.items():
+        monkeypatch.setenv(name, value)
+    assert "programs see EPYC" in problem(bare)
+
+
+def test_a_card_that_has_left_the_bus(user, unplug):
+    user.probe("--quick")
+    unplug(SECOND)
+    user.drivers.devices[NVIDIA] = [gpu(0)]
+    assert "h200-2, but it is no longer on the PCI bus" in problem(user)
+
+
+def test_fewer_cards_than_expected(user):
+    user.probe("--quick")
+    user.configure("expect: {gpu: 4}")
+    assert "Only 2 of the 4" in problem(user)
+
+
+def test_an_arm_gpu_whose_driver_lists_nothing(bare):
+    make_nodes("mali0")
+    bare.drivers.install("libmali.so")
+    assert "libmali.so does not offer it" in problem(bare)
+    assert "/dev/mali0" in bare.run("env", expect=125).err
+
+
+@pytest.mark.parametrize(
+    ("address", "vendor", "module"),
+    [("0000:00:02.0", "0x8086", "i915"), ("0000:0c:00.0", "0x1002", "amdgpu")],
+)
+def test_an_unused_integrated_gpu_is_only_a_note(user, plug, address, vendor, module):
+    write(plug(address, vendor, module) / "hwmon/hwmon3/in1_input")
+    assert f"at {address} is run by {module}" in user.run("doctor").out
+    assert user.run("env").err == ""

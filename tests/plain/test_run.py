@@ -69,6 +69,7 @@ def fit(user, plug, monkeypatch):
             library, ("1002", "amdgpu")
         )
         for number, card in enumerate(cards):
+            card.reported["vendor_id"] = int(vendor, 16)
             plug(card.pci_address, f"0x{vendor}", module)
             if module == "amdgpu" and kfd:
                 private.add_to_kfd(number, card.pci_address, selection.unique_id(card))
@@ -193,7 +194,7 @@ def test_a_slow_card_stays_and_one_that_a_check_found_wrong_goes(user):
     assert seen(user) == [0, 1]
     user.drivers.script["data"] = lambda request: WRONG if request.entry.id == "h200" else None
     user.run("check", expect=1)
-    assert seen(user, notes=["using h200-2, since h200 is wrong"]) == [1]
+    assert seen(user, notes=["using h200-2. h200 is wrong"]) == [1]
     # It outlasts a new driver, and the profile.
     user.drivers.install(NVIDIA, gpu(0), gpu(1)).write_text("a newer driver")
     assert seen(user, notes=["h200 is wrong"]) == [1]
@@ -327,6 +328,69 @@ def test_all_leaves_out_one_of_two_drivers_that_conflict(user, probed):
     if probed:
         user.probe("--quick", expect=1)
     assert seen(user, "--all", notes=["fail together"]) == [0, 1, "other"]
+
+
+@pytest.mark.parametrize("kfd", [True, False])
+@pytest.mark.parametrize("probed", [True, False])
+def test_mesa_gives_a_job_no_other_jobs_card(user, fit, monkeypatch, kfd, probed):
+    cards = fit(ROCM, 4, kfd)
+    user.drivers.install(
+        RUSTICL, *(card._replace(name="Radeon", platform="rusticl") for card in cards)
+    )
+    user.drivers.install(
+        CLOVER, *(card._replace(pci_address=None, platform="Clover") for card in cards)
+    )
+    user.configure("environment: {RUSTICL_ENABLE: radeonsi}")
+    if probed:
+        user.probe("--quick")
+    monkeypatch.setenv(ROCR, "2")
+    assert [(d.name, *numbers([d])) for d in user.drivers.seen(variables(user))] == [("gfx1030", 2)]
+    assert seen(user, "--all") == [2, 2, "EPYC"]
+    monkeypatch.setenv(ROCR, "-1")
+    assert ROCR in user.run("env", expect=125).err
+
+
+def test_a_cpu_that_its_driver_lists_before_the_gpu_is_named(user):
+    user.drivers.install("libboth.so", CPU, gpu(0), gpu(1))
+    (user.drivers.vendors / f"{NVIDIA}.icd").unlink()
+    assert seen(user, notes=["lists both-cpu first"]) == ["EPYC", 0, 1]
+
+
+def test_a_dead_card_does_not_yield_silently_to_an_integrated_one(user, plug):
+    user.drivers.devices[NVIDIA] = []
+    plug("0000:00:02.0", "0x8086", "i915")
+    uhd = gpu(-1)._replace(name="UHD", pci_address="0000:00:02.0", reported={"vendor_id": 0x8086})
+    user.drivers.install(NEO, uhd)
+    assert seen(user, notes=["using uhd. The NVIDIA device"]) == [-1]
+
+
+def test_a_default_that_matches_nothing_yields_only_to_a_gpu(user):
+    user.configure("default_device: a100")
+    assert seen(user, notes=["'a100', matches no device"]) == [0, 1]
+    assert "'a100' matches no device" in user.run("doctor").out
+
+
+def test_a_gpu_that_returns_is_used_at_once_under_all(user):
+    cards, user.drivers.devices[NVIDIA] = user.drivers.devices[NVIDIA], []
+    assert "no GPU can be used" in user.run("env", "--all").err
+    user.drivers.devices[NVIDIA] = cards
+    assert seen(user, "--all") == [0, 1, "EPYC"]
+
+
+def test_a_library_that_arrives_after_its_icd_is_noticed(user):
+    path = user.drivers.install("liblate.so", CPU._replace(name="late"))
+    path.unlink()
+    assert "late" not in seen(user, "--all")
+    path.touch()
+    assert "late" in seen(user, "--all")
+
+
+def test_a_driver_that_was_turned_off_stays_off(user):
+    private.make_nodes("nvidiactl", "nvidia-uvm")
+    (user.drivers.vendors / f"{NVIDIA}.icd").rename(user.drivers.vendors / "nvidia.icd.off")
+    Path(libraries.USUAL[0]).mkdir()
+    Path(libraries.USUAL[0], NVIDIA).touch()
+    assert "nvidia.icd.off is turned off" in user.run("env", expect=125).err
 
 
 def enter(monkeypatch, given):
