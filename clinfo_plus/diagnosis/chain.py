@@ -12,6 +12,7 @@ from clinfo_plus.diagnosis import gpus, kernel, software, variables
 from clinfo_plus.diagnosis.gpus import Gpu
 from clinfo_plus.diagnosis.scene import Diagnosis, Scene, quoted, settings
 from clinfo_plus.host import discovery, families, rusticl
+from clinfo_plus.host.discovery import Registration
 from clinfo_plus.inventory.listing import Listing
 from clinfo_plus.profile.model import Entry
 
@@ -68,23 +69,31 @@ def _software(gpu: Gpu, scene: Scene) -> Diagnosis:
     return Diagnosis(f"{gpu.title} is run by {gpu.module}, but has no OpenCL library.", fix)
 
 
+def of_broken(found: Registration, scene: Scene) -> Diagnosis:
+    """If its library has only moved, the driver need not be installed again."""
+    family, fix = families.name_of(found.library), found.fix or ""
+    in_a_file = found.named == found.library and "/" in found.registered_in
+    if (
+        in_a_file
+        and family in software.PRODUCTS
+        and (library := software.library(family, scene.environment))
+    ):
+        fix = discovery.registering(library.library, found.registered_in)
+    return Diagnosis(found.problem or found.flaw or "", fix, not found.flaw)
+
+
 def registration(family: str, scene: Scene) -> Diagnosis | None:
     """Why a driver that is installed, or is named somewhere, is not loaded."""
-    library = software.library(family, scene.environment)
     for found in scene.registrations:
         if found.problem and families.name_of(found.named or "") == family:
-            moved = library and found.library != found.registered_in and "/" in found.registered_in
-            fix = found.fix or ""
-            if library and moved:
-                fix = discovery.registering(library.library, found.registered_in)
-            return Diagnosis(found.problem, fix)
+            return of_broken(found, scene)
     for variable, found in software.redirected(family, scene.environment):
         problem = f"{settings([variable], scene.environment)} hides {found.registered_in}."
         return Diagnosis(problem, f"Run: unset {variable}")
     if off := software.turned_off(family, scene.environment):
         names = shlex.join([off, off.rpartition(".")[0]])
         return Diagnosis(f"{off} is turned off.", f"If it works now, run: sudo mv {names}")
-    if not library:
+    if not (library := software.library(family, scene.environment)):
         return None
     folder = next(filter(os.path.isdir, discovery.shared_registries(scene.environment)), None)
     icd = f"{folder or discovery.VENDORS}/{family}.icd"

@@ -15,7 +15,7 @@ from clinfo_plus.profile.model import Driver
 def diagnoses(scene: Scene) -> Iterator[Diagnosis]:
     for found in scene.registrations:
         if found.problem or found.flaw:
-            yield Diagnosis(found.problem or found.flaw or "", found.fix or "", not found.flaw)
+            yield chain.of_broken(found, scene)
     for listing in scene.listings:
         yield from _of_listing(listing, scene)
     if scene.under("pocl"):

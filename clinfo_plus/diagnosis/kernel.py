@@ -74,11 +74,8 @@ def nodes(gpu: Gpu, scene: Scene) -> Diagnosis | None:
     lacking = [path for path in _needed(gpu, scene) if not os.access(path, os.R_OK | os.W_OK)]
     if not lacking:
         return None
-    path, others = (
-        lacking[0],
-        (e.reported.get("vendor_id") for e in scene.devices if e.type != "cpu"),
-    )
-    has_sibling = gpu.vendor in others
+    offered = {entry.reported.get("vendor_id") for entry in scene.devices if entry.type != "cpu"}
+    path, has_sibling = lacking[0], gpu.vendor in offered
     if (has_sibling and not _is_closed_by_mode(path)) or path.endswith(_NOT_GIVEN):
         names = [n for n in (*families.HIDING, "NVIDIA_VISIBLE_DEVICES") if n in scene.environment]
         which = f", which has {settings(names, scene.environment)}" if names else ""

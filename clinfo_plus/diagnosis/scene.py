@@ -6,6 +6,7 @@ from typing import NamedTuple
 from clinfo_plus.host import families
 from clinfo_plus.host.discovery import Registration
 from clinfo_plus.inventory.listing import Listing
+from clinfo_plus.profile import cards
 from clinfo_plus.profile.model import Entry
 
 _MOST_LINES, _LONGEST_LINE = 4, 300
@@ -29,6 +30,11 @@ class Scene(NamedTuple):
 
     def under(self, family: str) -> list[Listing]:
         return [each for each in self.listings if families.name_of(each.driver.library) == family]
+
+
+def kind(entry: Entry) -> tuple[str, str]:
+    """What is the same in every view of a device. Variables can change the rest of its name."""
+    return entry.platform, cards.model_name(entry)
 
 
 def quoted(output: str) -> str:

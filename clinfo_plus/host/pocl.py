@@ -1,9 +1,14 @@
 """What PoCL needs from its host. Without these it lists no device, or computes wrongly."""
 
+import glob
+import itertools
 import os
 from collections.abc import Mapping
 
 from clinfo_plus.host import libraries
+
+# Its cache names a program's folder by a hash, written in the letters A to P.
+_KERNELS = ("[A-P][A-P]/*/program.bc", "[A-P][A-P]/*/*/*/*.so")
 
 
 def has_linker(environment: Mapping[str, str]) -> bool:
@@ -19,23 +24,21 @@ def cache_directory(environment: Mapping[str, str]) -> str:
 def damage(environment: Mapping[str, str]) -> str | None:
     """A crash of the machine can leave a compiled kernel empty, and PoCL never builds it again."""
     cache = cache_directory(environment)
-    kernels = (
-        os.path.join(folder, name)
-        for folder, _, names in os.walk(cache)
-        for name in names
-        if name == "program.bc" or (name.endswith(".so") and not name.startswith("tempfile"))
+    empty = (
+        libraries.stamp(path).startswith("0 ")
+        for folder, name in itertools.product((cache, f"{cache}/kcache"), _KERNELS)
+        for path in glob.iglob(f"{glob.escape(folder)}/{name}")
     )
-    if any(libraries.stamp(path).startswith("0 ") for path in kernels):
-        return f"PoCL's cache, {cache}, has empty files, as after a crash"
-    return None
+    return f"PoCL's cache, {cache}, has empty files, as after a crash" if any(empty) else None
 
 
 def clearing(environment: Mapping[str, str]) -> str:
     """The command for that. POCL_CACHE_DIR may hold other things too."""
     import shlex
 
-    kernels = r"\( -name program.bc -o -name '*.so' \)"
-    return f"Run: find {shlex.quote(cache_directory(environment))} {kernels} -empty -delete"
+    kernels = " -o ".join(f"-path '*/{name}'" for name in _KERNELS)
+    folder = shlex.quote(cache_directory(environment))
+    return rf"Run: find {folder} \( {kernels} \) -empty -delete"
 
 
 def has_usable_cache(environment: Mapping[str, str]) -> bool:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 def fill(folder: Path, libraries: Sequence[str]) -> None:
     """Loaders go by the order of readdir, which is known only once the files are there."""
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(0o755, exist_ok=True)
     for number in range(len(libraries)):
-        (folder / f"{number}.icd").touch()
+        (folder / f"{number}.icd").touch(0o644)
     for name, library in zip(os.listdir(folder), libraries, strict=True):
         (folder / name).write_bytes(_line(library))
 

@@ -8,7 +8,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from clinfo_plus.children.access import Access
-from clinfo_plus.diagnosis import chain, drivers, first_kernel, kernel, variables, views
+from clinfo_plus.diagnosis import (
+    chain,
+    drivers,
+    first_kernel,
+    kernel,
+    profile_view,
+    shell_view,
+    variables,
+)
 from clinfo_plus.diagnosis.first_kernel import REPORT
 from clinfo_plus.diagnosis.scene import Diagnosis, Scene
 from clinfo_plus.errors import InputError, NoProfileError
@@ -89,14 +97,14 @@ def _of_machine(
     explained += [
         e for e in profile.devices if any(e.pci_address == g.address for g in links if g.address)
     ]
-    programs = views.Programs(scene, shell, profile)
+    programs = shell_view.Programs(scene, shell, profile)
     diagnoses = [
         *links.values(),
         *(each.diagnosis for each in hidden),
         *drivers.diagnoses(scene),
         *(diagnosis for diagnoses in tried.values() for diagnosis in diagnoses),
         *programs.diagnoses(access, watcher),
-        *views.of_profile(scene, found, access.config.environment, explained),
+        *profile_view.diagnoses(scene, found, access.config.environment, explained),
         *_not_valid(profile, [id for id, diagnoses in tried.items() if diagnoses]),
     ]
     if not links and all(entry.type == "cpu" for entry in now.devices):

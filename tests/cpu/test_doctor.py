@@ -86,8 +86,10 @@ def test_what_a_driver_prints_through_cs_buffer_is_passed_on(pocl):
 @pytest.mark.parametrize("name", ["program.bc", "*.so"])
 def test_empty_files_in_pocls_cache_are_named_and_condemn_nothing(pocl, name):
     pocl.empty_caches()
-    pocl.doctor(expect=0)
     cache = Path(pocl.environment["XDG_CACHE_HOME"], "pocl")
+    (cache / "other").mkdir(parents=True)
+    (stranger := cache / "other/libempty.so").touch()
+    pocl.doctor(expect=0)
     for path in cache.rglob(name):
         path.write_bytes(b"")
     for _ in range(2):
@@ -96,6 +98,7 @@ def test_empty_files_in_pocls_cache_are_named_and_condemn_nothing(pocl, name):
     assert (f"cache, {cache}, has empty files" in said, "nstall" in said) == (True, False)
     subprocess.run(said.partition("Run: ")[2].splitlines()[0], shell=True, check=True)
     assert pocl.probe("--only", "first_kernel")["status"] == "valid"
+    assert stranger.exists()
 
 
 def test_amds_board_name_is_read(pocl):

@@ -1,25 +1,19 @@
-"""Why the caller's programs, or the profile, have other devices than the drivers list alone."""
+"""Why the caller's programs see other devices than the drivers list alone."""
 
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from clinfo_plus.children.access import Access
-from clinfo_plus.diagnosis import drivers, software, variables
-from clinfo_plus.diagnosis.scene import Diagnosis, Scene, quoted, settings
-from clinfo_plus.host import discovery, families, fingerprint, hardware, libraries, rusticl, shell
+from clinfo_plus.diagnosis import drivers, software
+from clinfo_plus.diagnosis.scene import Diagnosis, Scene, kind, quoted, settings
+from clinfo_plus.host import discovery, families, libraries, shell
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.inventory import conflicts
 from clinfo_plus.inventory.conflicts import USE_RUN
 from clinfo_plus.inventory.listing import Listing
-from clinfo_plus.profile import cards
 from clinfo_plus.profile.model import WENT_DOWN, Entry, Survey, Together
 from clinfo_plus.profile.records import USE_FORCE
-from clinfo_plus.profile.view import View
-
-
-def _kind(entry: Entry) -> tuple[str, str]:
-    return entry.platform, cards.model_name(entry)
 
 
 class Programs:
@@ -76,29 +70,29 @@ class Programs:
     def _differences(self, seen: Sequence[Entry]) -> Iterator[Diagnosis]:
         if shell.MARK in self._environment:
             names = "; ".join(entry.name for entry in seen) or "no device"
-            offered = {_kind(entry) for entry in self._scene.devices if entry.type == "gpu"}
-            outdated = not seen or bool(offered and offered.isdisjoint(map(_kind, seen)))
+            offered = {kind(entry) for entry in self._scene.devices if entry.type == "gpu"}
+            outdated = not seen or bool(offered and offered.isdisjoint(map(kind, seen)))
             fix = 'Unless you chose that, run: eval "$(clinfo-plus env)"' * outdated
             problem = f"`clinfo-plus env` has set this shell's variables, and programs see {names}."
             yield Diagnosis(problem, fix, serious=outdated)
             return
-        left = Counter(map(_kind, seen))
+        left = Counter(map(kind, seen))
         for listing in self._scene.listings:
-            listed = Counter(map(_kind, listing.devices))
+            listed = Counter(map(kind, listing.devices))
             lacking, left = listed - left, left - listed
-            if ids := [entry.id for entry in listing.devices if _kind(entry) in lacking]:
+            if ids := [entry.id for entry in listing.devices if kind(entry) in lacking]:
                 some = f"{lacking.total()} of " * (lacking.total() < len(ids))
                 cause, fix, serious = self._why_unseen(listing)
                 problem = f"Programs in this shell do not see {some}{', '.join(ids)}: {cause}"
                 yield Diagnosis(problem, fix, serious)
-        if more := [name for _, name in left.keys() - map(_kind, self._scene.devices)]:
+        if more := [name for _, name in left.keys() - map(kind, self._scene.devices)]:
             changed = self._only_configured("")
             cause = f"the configuration sets {settings(changed, self._scene.environment)}"
             cause = cause if changed else "the loader finds a driver where we do not look"
             problem = f"Programs in this shell see {'; '.join(sorted(more))}, but a probe does not"
             yield Diagnosis(f"{problem}: {cause}.", "", serious=False)
-        types = {_kind(entry): entry.type for entry in self._scene.devices}
-        order = [types.get(_kind(entry)) for entry in seen]
+        types = {kind(entry): entry.type for entry in self._scene.devices}
+        order = [types.get(kind(entry)) for entry in seen]
         if order[:1] == ["cpu"] and "gpu" in order:
             problem = f"A program that takes the first device gets {seen[0].name}, and not the GPU."
             yield Diagnosis(
@@ -131,64 +125,3 @@ class Programs:
             return Diagnosis(f"their loader, {loader}, does not go by {origin}.", fix)
         cause = f"{driver.library} lists that only when it is loaded alone, and not under {loader}."
         return Diagnosis(cause, f"Use: {through_run}")
-
-
-def of_profile(
-    scene: Scene, found: View | None, configured: Mapping[str, str], explained: Sequence[Entry]
-) -> Iterator[Diagnosis]:
-    """The `explained` devices are missing for a known reason."""
-    profile = found.survey if found and not found.staleness.foreign else None
-    known = {entry.id for entry in profile.devices if not entry.probe.absent} if profile else None
-    for listing in (each for each in scene.listings if each.devices):
-        read = families.selection(listing.driver.library, scene.environment)
-        switch = families.ENABLING.get(families.name_of(listing.driver.library))
-        own = {k: v for k, v in read.items() if k == switch and k not in configured}
-        setting, fix = settings([*own], own), f"For the daemon, {variables.configuring(own)}"
-        new = [entry for entry in listing.devices if known is not None and entry.id not in known]
-        lacks = f"The profile lacks {', '.join(entry.id for entry in new)}"
-        if new and own:
-            yield Diagnosis(f"{lacks}: only this shell sets {setting}.", fix)
-        elif new and not (found and found.stale):
-            problem = f"{lacks}, which {listing.driver.library} lists now."
-            yield Diagnosis(problem, "Run: clinfo-plus probe", any(e.type != "cpu" for e in new))
-        elif own:
-            problem = f"Only this shell sets {setting}, so the daemon does not have it."
-            yield Diagnosis(problem, fix, serious=False)
-    listed = {entry.id for entry in scene.devices}
-    for entry in profile.devices if profile else ():
-        covered = any(_is_like(entry, other) for other in explained)
-        if entry.id in listed or covered or entry.probe.absent or not profile:
-            continue
-        if entry.pci_address in profile.machine.hardware.keys() - hardware.accelerators():
-            problem = f"The profile has {entry.id}, but it is no longer on the PCI bus."
-            fix = "Look for the cause in the kernel's log. If you took it out, run: clinfo-plus "
-            yield Diagnosis(problem, f"{fix}forget --device {entry.id}")
-        elif not entry.probe.stale:
-            yield from _why_unlisted(entry, scene)
-
-
-def _is_like(entry: Entry, other: Entry) -> bool:
-    if entry.pci_address and other.pci_address:
-        return entry.pci_address == other.pci_address
-    return _kind(entry) == _kind(other)
-
-
-def _why_unlisted(entry: Entry, scene: Scene) -> Iterator[Diagnosis]:
-    problem, environment = f"The profile has {entry.id}, but", scene.environment
-    found = next((each for each in scene.listings if each.driver.library == entry.driver), None)
-    if not found:
-        names = [name for name in discovery.REDIRECTIONS if name in environment]
-        cause = f"{settings(names, environment)} hides" if names else "this shell does not register"
-        yield Diagnosis(f"{problem} {cause} its driver.", "", serious=False)
-    elif found.driver.status == "failed":
-        return
-    elif fingerprint.selection(entry.driver, environment) == entry.probe.selection:
-        problem = f"{problem} {entry.driver} does not list it now.{quoted(found.output)}"
-        yield Diagnosis(
-            problem, "See the kernel's log. If it is gone, run: clinfo-plus probe --force"
-        )
-    elif families.name_of(entry.driver) == "rusticl" and (name := rusticl.driver_of(entry)):
-        fix = variables.enabling(rusticl.with_drivers([name], environment))
-        yield Diagnosis(f"{problem} RUSTICL_ENABLE does not ask for it in this shell.", fix)
-    else:
-        yield Diagnosis(f"{problem} it was probed with other variables or permissions.", "", False)
