@@ -110,6 +110,8 @@ class Choice:
         if not (found or candidates.listed):
             found.append(drivers.of_nothing(scene))
         yield from (diagnosis.problem for diagnosis in found)
+        said = " ".join(diagnosis.problem for diagnosis in found)
+        yield from (r.problem for r in scene.registrations if r.problem and r.problem not in said)
         for entry in () if found else (entry for entry in wanted if entry in candidates.unseen):
             names = [name for name in discovery.REDIRECTIONS if name in scene.environment]
             registered = any(each.driver.library == entry.driver for each in scene.listings)

@@ -453,6 +453,12 @@ def test_without_a_home_the_folder_is_a_temporary_one_of_our_own(user, tmp_path,
     assert Path(variables(user)["OCL_ICD_VENDORS"]).parent == spare
 
 
+def test_a_garbled_icd_is_named_when_nothing_is_left(user):
+    for icd in user.drivers.vendors.iterdir():
+        icd.write_text("")
+    assert f"{NVIDIA}.icd holds junk" in user.run("env", expect=125).err
+
+
 def test_a_damaged_profile_stops_no_program(user):
     user.probe("--quick")
     user.path.write_text("devices: [")
