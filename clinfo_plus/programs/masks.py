@@ -91,12 +91,6 @@ def _rusticl(share: Share) -> Iterator[Mask]:
     yield {rusticl.VARIABLE: rusticl.setting(wanted)}
 
 
-def _clover(share: Share) -> Iterator[Mask]:
-    """Only its CPU device has a switch."""
-    if any(entry.type == "cpu" and entry not in share.kept for entry in share.listed):
-        yield {"LP_CL": "0"}
-
-
 def _pocl(share: Share) -> Iterator[Mask]:
     """It takes only a count of each kind of device, and gives the first so many."""
     counts = Counter(map(_pocl_kind, share.kept))
@@ -118,7 +112,6 @@ _MAKERS: dict[str, Callable[[Share], Iterator[Mask]]] = {
     "amd": _amd,
     "neo": _neo,
     "rusticl": _rusticl,
-    "clover": _clover,
     "pocl": _pocl,
 }
 

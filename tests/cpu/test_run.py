@@ -13,8 +13,6 @@ from pathlib import Path
 import pytest
 
 from clinfo_plus.host import libraries
-from clinfo_plus.profile.model import Entry
-from clinfo_plus.programs import masks
 from tests.support import runtimes
 from tests.support.fixtures import AS_GPU, NAME, answer, at_address, fake_driver
 from tests.support.machine import Machine
@@ -149,14 +147,6 @@ def test_pocl_is_narrowed_by_its_own_variable(pocl):
     said = pocl.run("run", "clinfo", "-l")
     assert (said.stdout.count("Device #"), "basic" in said.stdout, said.stderr) == (2, False, "")
     assert platforms(pocl, "--device", "2") == [(POCL_NAME, 1)]
-
-
-def test_clover_obeys_the_mask_for_its_cpu_device(machine):
-    machine.install(runtimes.CLOVER)
-    cpu = Entry("cpu", "llvmpipe", "cpu")
-    [mask] = masks.choices(runtimes.CLOVER.library, masks.Share([cpu], [], machine.environment))
-    assert "llvmpipe" in machine.run("list").stdout
-    assert machine.run("list", env=machine.environment | mask, expect=1).stdout == ""
 
 
 def test_a_configured_variable_reaches_the_program(machine):
