@@ -125,6 +125,9 @@ class Child:
         """The last of what it has printed."""
         return self._output_tail.decode(errors="replace").strip()
 
+    def drop_output(self) -> None:
+        self._output_tail = b""
+
     def _is_stopped(self) -> bool:
         """Whether a signal has stopped any process in the child's session."""
         for status in Path("/proc").glob("[0-9]*/stat"):

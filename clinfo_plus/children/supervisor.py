@@ -75,6 +75,9 @@ class Supervisor:
             # No driver has been loaded yet.
             started = started._replace(fault=started.fault._replace(kind="host"))
             return _during("starting a process for the driver", started)
+        if self._child:
+            # Python's warnings as it starts must not be quoted as the driver's words.
+            self._child.drop_output()
         if request.entry:
             opened = self._exchange(Request("open", entry=request.entry))
             if opened.fault:

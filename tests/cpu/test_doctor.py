@@ -80,7 +80,8 @@ def test_a_device_that_the_profile_condemns_or_skips_is_explained(probed_pocl):
 
 def test_what_a_driver_prints_through_cs_buffer_is_passed_on(pocl):
     pocl.register("refuse", fake_driver("refuse"))
-    assert "offers no device. It printed: FATAL: Unknown device" in pocl.doctor(expect=0)
+    pocl.environment["PYTHONWARNINGS"] = "python-complains-of-this"
+    assert "offers no device. It printed: FATAL: Unknown device\n" in pocl.doctor(expect=0)
 
 
 @pytest.mark.parametrize("name", ["program.bc", "*.so"])

@@ -134,6 +134,9 @@ class _Child:
             self._drivers.on_card.remove(self)
         return True
 
+    def drop_output(self):
+        self.output = ""
+
     def _mark(self, word):
         """What the mutex of a real worker, and then the kernel, would write."""
         if self.journal:
