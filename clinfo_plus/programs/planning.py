@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from clinfo_plus.errors import DeviceError
 from clinfo_plus.host import discovery, libraries, sharing
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.inventory import conflicts
@@ -23,7 +24,11 @@ def remembered(wish: Wish, memory: Memory, key: str, watcher: Watcher) -> Setup:
     def work() -> Any:
         outlook = Outlook(wish, memory, watcher)
         choice = Choice(wish, outlook, watcher)
-        first = choice.device()
+        try:
+            first = choice.device()
+        except DeviceError as error:
+            # Or each rank in turn would wait for a driver that hangs.
+            return str(error)
         outlook.notes += choice.notes
         found, inquiry = _setup(wish, first, outlook), outlook.inquiry
         if not choice.is_a_last_resort:
@@ -32,7 +37,10 @@ def remembered(wish: Wish, memory: Memory, key: str, watcher: Watcher) -> Setup:
         return found
 
     lock = memory.path(key, ".lock")
-    return Setup(*(sharing.once(lock, work, watcher.pulse)[0] if lock else work()))
+    result = sharing.once(lock, work, watcher.pulse)[0] if lock else work()
+    if isinstance(result, str):
+        raise DeviceError(result)
+    return Setup(*result)
 
 
 def _setup(wish: Wish, first: Entry, outlook: Outlook) -> Setup:

@@ -112,6 +112,8 @@ def test_it_asks_the_drivers_with_its_standard_streams_closed(pocl):
 def test_programs_that_start_together_all_get_their_device(pocl):
     ranks = [pocl.start("run", "clinfo", "-l") for _ in range(6)]
     assert [rank.communicate()[0].count("Device #") for rank in ranks] == [1] * 6
+    ranks = [pocl.start("run", "--device", "gpu", "true") for _ in range(3)]
+    assert [("can be used" in r.communicate()[1], r.returncode) for r in ranks] == [(True, 125)] * 3
 
 
 def test_of_three_cards_the_program_sees_the_two_that_compute_right(machine):
