@@ -120,7 +120,14 @@ class Programs:
             return Diagnosis(found.flaw, found.fix or "")
         loader = libraries.loader(self._environment)
         icd = f"{discovery.VENDORS}/{families.name_of(driver.library)}.icd"
-        if os.path.dirname(origin) != discovery.VENDORS:
+        chosen = self._environment.get("OCL_ICD_VENDORS", "")
+        if chosen and not chosen.endswith("/") and origin != "OCL_ICD_FILENAMES":
+            cause = (
+                f"their loader, {loader}, needs OCL_ICD_VENDORS to be a folder with a final slash."
+            )
+            better = {"OCL_ICD_VENDORS": f"{os.path.dirname(origin) or discovery.VENDORS}/"}
+            return Diagnosis(cause, f"Run: export {settings([*better], better)}\nOr: {through_run}")
+        if "/" not in origin or not (chosen or os.path.dirname(origin) == discovery.VENDORS):
             fix = f"{discovery.registering(driver.library, icd)}\nOr: {through_run}"
             return Diagnosis(f"their loader, {loader}, does not go by {origin}.", fix)
         cause = f"{driver.library} lists that only when it is loaded alone, and not under {loader}."

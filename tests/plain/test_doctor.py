@@ -380,3 +380,14 @@ def test_an_unused_integrated_gpu_is_only_a_note(user, plug, address, vendor, mo
     write(plug(address, vendor, module) / "hwmon/hwmon3/in1_input")
     assert f"at {address} is run by {module}" in user.run("doctor").out
     assert user.run("env").err == ""
+
+
+def test_cudas_loader_needs_a_slash_after_the_vendors_folder(bare, monkeypatch):
+    def together(request):
+        folder = bare.drivers.answering._environment["OCL_ICD_VENDORS"]
+        return None if folder.endswith("/") else Result()
+
+    bare.drivers.script["together"] = together
+    monkeypatch.setenv("OCL_ICD_VENDORS", str(bare.drivers.vendors))
+    monkeypatch.setenv(*problem(bare).partition("Run: export ")[2].splitlines()[0].split("="))
+    bare.run("doctor")
