@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pyopencl as cl
 
@@ -14,19 +13,6 @@ from clinfo_plus.device import faults
 _DEVICE_TYPES = cl.device_type.ALL, cl.device_type.CUSTOM
 _PLATFORM_NOT_FOUND = -1001
 _ENTRY = "clIcdGetPlatformIDsKHR"
-
-
-def isolate(library: str, scratch: Path) -> None:
-    """Make the loader, which has not yet looked for drivers, see only `library`."""
-    vendors = scratch / "vendors"
-    vendors.mkdir()
-    (vendors / "driver.icd").write_bytes(os.fsencode(library) + b"\n")
-    # ROCm's loader, up to 6.1, joins this and a file's name with nothing between.
-    os.environ["OCL_ICD_VENDORS"] = f"{vendors}/"
-    # Unset, not empty: an empty one aborts the wheel's loader.
-    os.environ.pop("OCL_ICD_FILENAMES", None)
-    # The wheel's loader adds the drivers in this directory's .libs.
-    os.environ["PYOPENCL_HOME"] = str(scratch)
 
 
 def separate_caches(key: str) -> str:

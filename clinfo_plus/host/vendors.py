@@ -14,6 +14,17 @@ def fill(folder: Path, libraries: Sequence[str]) -> None:
         (folder / name).write_bytes(_line(library))
 
 
+def show_only(libraries: Sequence[str], scratch: Path) -> None:
+    """Make this process's loader, which has not yet looked for drivers, see only those."""
+    fill(scratch / "vendors", libraries)
+    # ROCm's loader, up to 6.1, joins this and a file's name with nothing between.
+    os.environ["OCL_ICD_VENDORS"] = f"{scratch}/vendors/"
+    # Unset, not empty: an empty one aborts the wheel's loader.
+    os.environ.pop("OCL_ICD_FILENAMES", None)
+    # The wheel's loader adds the drivers in this directory's .libs.
+    os.environ["PYOPENCL_HOME"] = str(scratch)
+
+
 def replace(folder: Path, libraries: Sequence[str]) -> None:
     """No loader may see half of it, and others may be making the same folder."""
     import shutil

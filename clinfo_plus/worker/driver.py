@@ -16,6 +16,7 @@ os.environ["PYOPENCL_NO_CACHE"] = "1"
 from clinfo_plus.device import contention, faults, loading, queries, verification
 from clinfo_plus.device.bench import Program
 from clinfo_plus.device.session import Session
+from clinfo_plus.host import vendors
 from clinfo_plus.profile import cards, catalog
 from clinfo_plus.profile.declaration import Probe
 from clinfo_plus.profile.protocol import Fault, Notice, Request, Result, Start
@@ -39,7 +40,7 @@ class _Worker:
         if start.journal:
             life.hold(start.journal)
         self._own_libraries = loading.loaded_libraries()
-        loading.isolate(start.library, scratch)
+        vendors.show_only([start.library], scratch)
         self._options = loading.separate_caches(start.cache_key)
 
     def answer(self, request: Request) -> Result:

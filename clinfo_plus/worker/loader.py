@@ -37,9 +37,7 @@ def serve(pipes: Pipes, scratch: Path) -> None:
 
 def _show_only(settings: Mapping[str, list[str]], scratch: Path) -> None:
     """Each driver is registered as it really is, since not every loader reads the variable."""
-    vendors.fill(scratch / "vendors", settings["in_files"])
-    os.environ["OCL_ICD_VENDORS"] = f"{scratch}/vendors/"
-    os.environ.pop("OCL_ICD_FILENAMES", None)
+    vendors.show_only(settings["in_files"], scratch)
     if settings["in_variable"]:
         os.environ["OCL_ICD_FILENAMES"] = ":".join(settings["in_variable"])
 
