@@ -3,6 +3,7 @@
 Every command gets its children here, so each is journalled and none can get past a bar.
 """
 
+import contextlib
 import copy
 import threading
 from collections.abc import Mapping, Sequence
@@ -59,6 +60,19 @@ class Access:
             self.environment = trouble.with_room(self.environment)
         self._listings: dict[str, Sequence[Entry] | None] = {}
         self._listing_lock = threading.Lock()
+        self._spares: dict[str, Child] = {}  # by role
+
+    def start_early(self, role: str) -> None:
+        """Start the child for the next device, or the next "loader". It loads no driver yet."""
+        from clinfo_plus.children import child
+
+        with contextlib.suppress(child.ChildLostError):
+            self._spares[role] = self._spares.get(role) or child.Child(self.environment, role)
+
+    def close(self) -> None:
+        """End any child that was started early and not needed."""
+        while self._spares:
+            self._spares.popitem()[1].close()
 
     def took_the_machine_down(self, driver: Driver) -> bool:
         if self.force:
@@ -88,22 +102,17 @@ class Access:
         journal = self._journal(_TOGETHER, {"fingerprint": drivers})
         loader = Driver(libraries.LOADER, "ok", path=path)
         timeout = min(self.timeout, _LOADER_SECONDS)
-        return Supervisor(loader, self.environment, timeout, watcher, journal, role="loader")
+        spare = self._spares.pop("loader", None)
+        return Supervisor(loader, self.environment, timeout, watcher, journal, spare, "loader")
 
-    def device(
-        self,
-        entry: Entry,
-        watcher: Watcher,
-        driver: Driver | None = None,
-        spare: "Child | None" = None,
-    ) -> "Device":
+    def device(self, entry: Entry, watcher: Watcher, driver: Driver | None = None) -> "Device":
         """If the device may not be opened, every request to it gives the reason as its fault."""
         from clinfo_plus.children.device import Device
 
         if self.force:
             self.book.own.forgive(entry.id)
         driver = driver or self.book.survey.driver_of(entry) or Driver(entry.driver, "failed")
-        return Device(self, entry, driver, watcher, spare)
+        return Device(self, entry, driver, watcher, self._spares.pop("driver", None))
 
     def is_skipped(self, entry: Entry) -> bool:
         """An index means what it does to readers, however few devices this process sees."""
@@ -220,6 +229,7 @@ class Access:
         """The same, for children that have other variables."""
         other = copy.copy(self)
         other.environment, other.timeout = dict(environment), timeout or self.timeout
+        other._spares = {}
         return other
 
     def outside_the_job(self) -> "Access":

@@ -54,6 +54,10 @@ class Session:
     def value(self, key: str) -> Any:
         return self.entry.value(key)
 
+    def earlier(self, key: str) -> Any:
+        """What a like card has, else what this one had. A near tie should go the same way."""
+        return self.request.precedent.get(key) or self.value(key)
+
     @functools.cached_property
     def arrays(self) -> Arrays:
         """Made when first used, which a quick probe never does."""

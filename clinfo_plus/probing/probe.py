@@ -6,7 +6,7 @@ probe with nothing to do nearly as quick as a read.
 
 import contextlib
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from clinfo_plus.children.access import Access
 from clinfo_plus.errors import Error, InputError, NoProfileError
@@ -19,12 +19,9 @@ from clinfo_plus.inventory.listing import Listing
 from clinfo_plus.logs.book import Book
 from clinfo_plus.probing import planning, settings
 from clinfo_plus.probing.planning import Scope, Situation
-from clinfo_plus.profile import catalog, document, files, query, records
+from clinfo_plus.profile import cards, catalog, document, files, query, records
 from clinfo_plus.profile.model import Entry, Survey, now
 from clinfo_plus.profile.store import DamagedProfileError, Store
-
-if TYPE_CHECKING:
-    from clinfo_plus.children.child import Child
 
 
 class ProbeReport(NamedTuple):
@@ -57,12 +54,10 @@ class _Probing:
         )
         self._samples: dict[str, dict[str, Any]] = {}
         self._setbacks: list[str] = []
-        self._spare: Child | None = None
         self._written = self._asked = False
 
     def close(self) -> None:
-        if self._spare:
-            self._spare.close()
+        self._access.close()
 
     def _read_old(self) -> Survey:
         try:
@@ -99,7 +94,7 @@ class _Probing:
         self._note_sightings(listed)
         due = [(index, start) for index, (_, start) in enumerate(plans) if start]
         for index, start in due:
-            devices[index] = self._update(start, devices[index])
+            devices[index] = self._update(start, devices[index], cards.twin(start, devices))
             # Save each device as it finishes, in case the run is interrupted.
             if index != due[-1][0]:
                 self._save(devices)
@@ -153,13 +148,12 @@ class _Probing:
             raise InputError(f"{failure}. Make room, or correct the permissions.")
 
     def _ask(self, due: Sequence[Listing]) -> list[Listing]:
-        from clinfo_plus.children import child
         from clinfo_plus.inventory import enumeration
 
         # Python's start is an eighth of a GPU's quick probe, and can pass while we list.
-        with contextlib.suppress(child.ChildLostError):
-            if not all(listing.may_recover(each.driver) for each in due):
-                self._spare = child.Child(self._config.driver_environment())
+        if not all(listing.may_recover(each.driver) for each in due):
+            for role in ("driver", "loader")[: len(due)]:
+                self._access.start_early(role)
         self._asked = True
         return enumeration.ask_all(due, self._access, self._watcher)
 
@@ -202,14 +196,14 @@ class _Probing:
             barred=bar.reason if bar else None,
         )
 
-    def _update(self, start: Entry, fallback: Entry) -> Entry:
+    def _update(self, start: Entry, fallback: Entry, twin: Entry | None) -> Entry:
         from clinfo_plus.health import probed
         from clinfo_plus.probing.update import Update
 
-        found, spare, self._spare = self._inventory.listings[start.driver], self._spare, None
+        found = self._inventory.listings[start.driver]
         scope, self._asked = self._scope, True
-        with self._access.device(start, self._watcher, found.driver, spare) as device:
-            update = Update(device, scope, self._applied.overrides[start.id], self._watcher)
+        with self._access.device(start, self._watcher, found.driver) as device:
+            update = Update(device, scope, self._applied.overrides[start.id], self._watcher, twin)
             entry = update.run()
             if entry and update.samples and entry.status == "valid" and not scope.only:
                 anew = scope.is_anew and "self_test" in update.samples

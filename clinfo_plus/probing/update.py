@@ -20,9 +20,15 @@ from clinfo_plus.profile.protocol import Request, Result
 
 class Update:
     def __init__(
-        self, device: Device, scope: Scope, wanted: Mapping[str, Any], watcher: Watcher
+        self,
+        device: Device,
+        scope: Scope,
+        wanted: Mapping[str, Any],
+        watcher: Watcher,
+        twin: Entry | None,
     ) -> None:
         """The device's entry has only records made under its fingerprint. `wanted` is overrides."""
+        self._twin = twin
         self._device, self._start, self._entry = (
             device,
             device.entry,
@@ -84,8 +90,9 @@ class Update:
         self._watcher.step(entry.id, probe.title, done / len(order))
         forgiven = records.without_record(entry, probe) if self._agenda.is_forced(probe) else entry
         avoid = self._device.to_avoid(forgiven)
+        precedent = {key: self._twin.value(key) for key in probe.keys} if self._twin else {}
         return self._device.ask(
-            Request(action, probe.name, entry, self._wanted, avoid), probe.title
+            Request(action, probe.name, entry, self._wanted, avoid, precedent), probe.title
         )
 
     def _override(self, probe: Probe) -> None:

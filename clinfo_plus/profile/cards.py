@@ -7,6 +7,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
+from clinfo_plus.profile import query
 from clinfo_plus.profile.model import Entry
 
 _AMD = 0x1002
@@ -50,6 +51,12 @@ def is_same_device(known: Entry, listed: Entry) -> bool:
         return known.type != "cpu" or known.name == listed.name
     # With nothing but its place to know it by, a twin must not stand in for one that has gone.
     return (known.name, known.position) == (listed.name, listed.position)
+
+
+def twin(entry: Entry, devices: Sequence[Entry]) -> Entry | None:
+    """Another card of the same model under the same driver, whose values are current."""
+    alike = (e for e in devices if (e.driver, e.name) == (entry.driver, entry.name))
+    return next((e for e in alike if e.id != entry.id and query.is_trusted(e)), None)
 
 
 def model_name(entry: Entry) -> str:

@@ -31,6 +31,7 @@ class Request(NamedTuple):
     entry: Entry | None = None  # the device, with all that is known of it so far
     settings: Mapping[str, Any] = EMPTY  # overrides by key, or the action's own
     avoid: Mapping[str, str] = EMPTY  # kernels and attempts that must not run, and why
+    precedent: Mapping[str, Any] = EMPTY  # by key, the values of a like card under this driver
 
 
 class Notice(NamedTuple):
