@@ -92,21 +92,25 @@ class Svm(Topic):
 
 class PrimitivesAtomicAddFloat(Topic):
     method: str | None
+    fallback: str | None
     speedup: builtins.float | None
 
 
 class PrimitivesAtomicAddDouble(Topic):
     method: str | None
+    fallback: str | None
     speedup: builtins.float | None
 
 
 class PrimitivesDot4(Topic):
     method: str | None
+    fallback: str | None
     speedup: builtins.float | None
 
 
 class PrimitivesGroupSum(Topic):
     method: str | None
+    fallback: str | None
     speedup: builtins.float | None
 
 

@@ -73,10 +73,6 @@ class Arrays:
         if self._bench.read(counts).sum() != count:
             raise faults.ProbeError("the kernel moved data wrongly, so its time means nothing")
 
-    @staticmethod
-    def source_sum(count: int) -> int:
-        return count * (count - 1) // 2 * ODD % 2**32
-
     def fill_target_with_floats(self) -> None:
         """Small whole numbers that average 1/16: every partial sum is exact, and a gap shows."""
         self._run("fill", self.target, self.words, ODD, 1)

@@ -70,9 +70,7 @@ class Bench:
 
     def kernel(self, source: Source, name: str, options: str = "") -> cl.Kernel:
         """A kernel from one file or several, after the prelude."""
-        if (source, options) not in self._programs:
-            self._programs[source, options] = self._build(source, options)
-        if isinstance(program := self._programs[source, options], str):
+        if isinstance(program := self._built((source, options)), str):
             self.build_failed = True
             raise faults.BuildError(name, program)
         if (source, options, name) not in self._kernels:
@@ -92,8 +90,28 @@ class Bench:
     def build_all(self, programs: Iterable[Program]) -> None:
         """Build programs side by side, so that `kernel` finds them ready."""
         due = [each for each in dict.fromkeys(programs) if each not in self._programs]
+        plain = [each for each in due if not each[1]]
         with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), MOST_BUILDS)) as pool:
-            self._programs.update(zip(due, pool.map(lambda p: self._build(*p), due), strict=True))
+            together = pool.submit(self.build_as_one, plain)
+            [*pool.map(self._built, (each for each in due if each not in plain))]
+            together.result()
+            [*pool.map(self._built, plain)]
+
+    def build_as_one(self, programs: Sequence[Program]) -> None:
+        """Most of a build's time is a fixed cost, and some drivers make only one at a time.
+
+        If they do not build together, each is built alone when it is needed.
+        """
+        files = dict.fromkeys(path for source, _ in programs for path in _paths(source))
+        options = dict.fromkeys(word for _, options in programs for word in options.split())
+        if programs and not isinstance(built := self._build((*files,), " ".join(options)), str):
+            for program in programs:
+                self._programs.setdefault(program, built)
+
+    def _built(self, program: Program) -> cl.Program | str:
+        if program not in self._programs:
+            self._programs[program] = self._build(*program)
+        return self._programs[program]
 
     def _build(self, files: Source, options: str) -> cl.Program | str:
         """The program, or the build log."""
@@ -186,9 +204,12 @@ class Bench:
         self.enqueue(Launch(kernel, items, group, arguments))
 
 
+def _paths(files: Source) -> tuple[Path, ...]:
+    return files if isinstance(files, tuple) else (files,)
+
+
 def text_of(files: Source) -> str:
-    paths = PRELUDE, *(files if isinstance(files, tuple) else [files])
-    return "".join(path.read_text() for path in paths)
+    return "".join(path.read_text() for path in (PRELUDE, *_paths(files)))
 
 
 def poison(count: int, dtype: DTypeLike) -> Array:

@@ -18,7 +18,7 @@ GROUP = 64
 def run(
     session: Session,
     name: str,
-    test: Callable[[str], None],
+    test: Callable[[str], object],
     claimed: bool | None,
     choices: Sequence[str] = ("",),
 ) -> Test:

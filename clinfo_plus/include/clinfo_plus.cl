@@ -1,13 +1,15 @@
 /* clinfo_plus.cl: four primitives, each by the method that was proved best on the device.
 
    Include this file, or put it before your source, and build with the options from
-   `clinfo-plus export options --stable`. Without them it uses portable OpenCL C 1.2. If they name
-   an instruction that is not safe on the chip, it does the same, or else the build fails.
+   `clinfo-plus export options --minimal`. Without them, or with -DCLP_PORTABLE, it uses portable
+   OpenCL C 1.2. If they name an instruction that is not safe on the chip, it does the same, or else
+   the build fails.
 
    float  clp_atomic_add_float(volatile global float *p, float x)      returns the old value
    double clp_atomic_add_double(volatile global double *p, double x)   if CLP_ATOMIC_ADD_DOUBLE
    int    clp_dot4(char4 a, char4 b, int sum)
    float  clp_group_sum(float x, local float *scratch)
+   double clp_group_sum_double(double x, local double *scratch)        if CLP_GROUP_SUM_DOUBLE
 
    Copyright (c) 2026 The clinfo-plus authors. MIT licence. */
 
@@ -24,17 +26,33 @@
 #define CLP_FUNCTION
 #endif
 
-/* Where the standard's built-ins need a -cl-std, the stable options have it. If it is missing or
-   your own is older, the portable methods are used instead. */
-#if !defined(CLINFO_PLUS_PRIMITIVES_OPTIONS) || __OPENCL_C_VERSION__ >= 200
-#define CLP_LANGUAGE_FITS 1
+/* ---- Which method -----------------------------------------------------------------------------
+   The standard's built-ins may need a -cl-std. If the program's language is older than that, a
+   primitive takes its fallback: the best method in OpenCL C 1.2. The method that it ends up with
+   defines CLP_<PRIMITIVE>_BY_<METHOD>. */
+
+#if defined(CLINFO_PLUS_PRIMITIVES_OPTIONS_CL_STD_CL3_0)
+#define CLP_LANGUAGE 300
+#elif defined(CLINFO_PLUS_PRIMITIVES_OPTIONS)
+#define CLP_LANGUAGE 200
 #else
-#define CLP_LANGUAGE_FITS 0
+#define CLP_LANGUAGE 120
+#endif
+
+#define CLP_NAMES(key) (CLINFO_PLUS_PRIMITIVES_##key)
+#define CLP_BUILT_IN(key) (CLP_NAMES(key##_STANDARD) || CLP_NAMES(key##_SUB_GROUPS))
+#ifdef CLP_PORTABLE
+#define CLP_USES(primitive, method) 0
+#else
+#define CLP_USES(primitive, method)                                                            \
+    (__OPENCL_C_VERSION__ >= CLP_LANGUAGE || !CLP_BUILT_IN(primitive##_METHOD)                 \
+         ? CLP_NAMES(primitive##_METHOD_##method)                                              \
+         : CLP_NAMES(primitive##_FALLBACK_##method) &&                                         \
+               (__OPENCL_C_VERSION__ >= 120 || !CLP_BUILT_IN(primitive##_FALLBACK)))
 #endif
 
 /* ---- What the chip has ------------------------------------------------------------------------
-   A compiler may accept an instruction that the chip lacks, so the options alone never select one.
-   Where a primitive uses its portable method, CLP_<PRIMITIVE>_IS_PORTABLE is defined. */
+   A compiler may accept an instruction that the chip lacks, so the options alone never select one. */
 
 /* NVIDIA's assembler fails the build if the chip is too old for an instruction. */
 #if defined(__NVPTX__) || defined(__NV_CL_C_VERSION) || defined(cl_nv_pragma_unroll)
@@ -72,41 +90,49 @@
 #endif
 #endif
 
-/* ---- Atomic addition --------------------------------------------------------------------------
-   Additions are atomic and unordered. A GPU's own instruction may flush denormal floats to zero. */
-
-/* Current Clang gives AMD's chips their own instruction for the standard's function too. */
-#if CLP_LANGUAGE_FITS && (!defined(__AMDGCN__) || defined(CLP_HAS_AMDGCN_ADD_FLOAT))
-#define CLP_STANDARD_ATOMICS_FIT
+#if defined(cl_khr_fp64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#elif defined(cl_amd_fp64)
+#pragma OPENCL EXTENSION cl_amd_fp64 : enable
 #endif
 
-#if defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_INTEL) && \
-    defined(CLP_HAS_INTEL_ADD_FLOAT)
+/* ---- Atomic addition --------------------------------------------------------------------------
+   Additions are atomic and unordered. A GPU's own instruction may flush denormal floats to zero.
+   The portable loop starts from a plain load. That is only a guess, which the exchange checks. */
+
+/* Current Clang gives AMD's chips their own instruction for the standard's function too. */
+#if !defined(__AMDGCN__) || defined(CLP_HAS_AMDGCN_ADD_FLOAT)
+#define CLP_HAS_STANDARD_ADD
+#endif
+
+#if CLP_USES(ATOMIC_ADD_FLOAT, INTEL) && defined(CLP_HAS_INTEL_ADD_FLOAT)
 float __builtin_IB_atomic_add_global_f32(global float *, float);
 #endif
 
 CLP_FUNCTION float clp_atomic_add_float(volatile global float *p, float x)
 {
-#if defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_PTX) && defined(CLP_HAS_PTX)
+#if CLP_USES(ATOMIC_ADD_FLOAT, PTX) && defined(CLP_HAS_PTX)
+#define CLP_ATOMIC_ADD_FLOAT_BY_PTX 1
     float old;
     __asm__ __volatile__("atom.global.add.f32 %0, [%1], %2;"
                          : "=f"(old) : "l"(p), "f"(x) : "memory");
     return old;
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_AMDGCN) && \
-    defined(CLP_HAS_AMDGCN_ADD_FLOAT)
+#elif CLP_USES(ATOMIC_ADD_FLOAT, AMDGCN) && defined(CLP_HAS_AMDGCN_ADD_FLOAT)
+#define CLP_ATOMIC_ADD_FLOAT_BY_AMDGCN 1
     return __builtin_amdgcn_global_atomic_fadd_f32((global float *)p, x);
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_INTEL) && \
-    defined(CLP_HAS_INTEL_ADD_FLOAT)
+#elif CLP_USES(ATOMIC_ADD_FLOAT, INTEL) && defined(CLP_HAS_INTEL_ADD_FLOAT)
+#define CLP_ATOMIC_ADD_FLOAT_BY_INTEL 1
     return __builtin_IB_atomic_add_global_f32((global float *)p, x);
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_FLOAT_METHOD_STANDARD) && \
-    defined(CLP_STANDARD_ATOMICS_FIT)
+#elif CLP_USES(ATOMIC_ADD_FLOAT, STANDARD) && defined(CLP_HAS_STANDARD_ADD)
+#define CLP_ATOMIC_ADD_FLOAT_BY_STANDARD 1
     return atomic_fetch_add_explicit((volatile global atomic_float *)p, x, memory_order_relaxed,
                                      memory_scope_device);
 #else
-#define CLP_ATOMIC_ADD_FLOAT_IS_PORTABLE
-    /* The first try guesses 0, since a plain load of *p would be a data race. Mesa's Zink makes
-       invalid code unless an integer operation comes between the sum and the exchange. */
-    uint guess, seen = 0, zero = get_work_dim() >> 2;
+#define CLP_ATOMIC_ADD_FLOAT_BY_PORTABLE 1
+    /* Mesa's Zink makes invalid code unless an integer operation comes between the sum and the
+       exchange. */
+    uint guess, zero = get_work_dim() >> 2;
+    uint seen = *(volatile global uint *)p;
     do {
         guess = seen;
         seen = atomic_cmpxchg((volatile global uint *)p, guess,
@@ -119,7 +145,6 @@ CLP_FUNCTION float clp_atomic_add_float(volatile global float *p, float x)
 #if defined(cl_khr_fp64) && defined(cl_khr_int64_base_atomics) && \
     (!defined(CLINFO_PLUS_ATOMICS_INT64) || CLINFO_PLUS_ATOMICS_INT64)
 #define CLP_ATOMIC_ADD_DOUBLE 1
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #ifdef cl_khr_int64_extended_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
@@ -127,21 +152,23 @@ CLP_FUNCTION float clp_atomic_add_float(volatile global float *p, float x)
 
 CLP_FUNCTION double clp_atomic_add_double(volatile global double *p, double x)
 {
-#if defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_DOUBLE_METHOD_PTX) && defined(CLP_HAS_PTX)
+#if CLP_USES(ATOMIC_ADD_DOUBLE, PTX) && defined(CLP_HAS_PTX)
+#define CLP_ATOMIC_ADD_DOUBLE_BY_PTX 1
     double old;
     __asm__ __volatile__("atom.global.add.f64 %0, [%1], %2;"
                          : "=d"(old) : "l"(p), "d"(x) : "memory");
     return old;
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_DOUBLE_METHOD_AMDGCN) && \
-    defined(CLP_HAS_AMDGCN_ADD_DOUBLE)
+#elif CLP_USES(ATOMIC_ADD_DOUBLE, AMDGCN) && defined(CLP_HAS_AMDGCN_ADD_DOUBLE)
+#define CLP_ATOMIC_ADD_DOUBLE_BY_AMDGCN 1
     return __builtin_amdgcn_global_atomic_fadd_f64((global double *)p, x);
-#elif defined(CLINFO_PLUS_PRIMITIVES_ATOMIC_ADD_DOUBLE_METHOD_STANDARD) && \
-    defined(CLP_STANDARD_ATOMICS_FIT)
+#elif CLP_USES(ATOMIC_ADD_DOUBLE, STANDARD) && defined(CLP_HAS_STANDARD_ADD)
+#define CLP_ATOMIC_ADD_DOUBLE_BY_STANDARD 1
     return atomic_fetch_add_explicit((volatile global atomic_double *)p, x, memory_order_relaxed,
                                      memory_scope_device);
 #else
-#define CLP_ATOMIC_ADD_DOUBLE_IS_PORTABLE
-    ulong guess, seen = 0;
+#define CLP_ATOMIC_ADD_DOUBLE_BY_PORTABLE 1
+    ulong guess;
+    ulong seen = *(volatile global ulong *)p;
     do {
         guess = seen;
         seen = atom_cmpxchg((volatile global ulong *)p, guess, as_ulong(as_double(guess) + x));
@@ -153,113 +180,181 @@ CLP_FUNCTION double clp_atomic_add_double(volatile global double *p, double x)
 
 /* ---- sum + the dot product of a and b, which wraps around on overflow ------------------------ */
 
-#if defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_INTEL) && defined(CLP_HAS_INTEL_DP4A)
+#if CLP_USES(DOT4, INTEL) && defined(CLP_HAS_INTEL_DP4A)
 /* Current compilers need the last argument, which asks for saturation. Older ones ignore it. */
 int __builtin_IB_dp4a_ss(int, int, int, bool);
 #endif
 
 CLP_FUNCTION int clp_dot4(char4 a, char4 b, int sum)
 {
-#if defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_PTX) && defined(CLP_HAS_PTX)
+#if CLP_USES(DOT4, PTX) && defined(CLP_HAS_PTX)
+#define CLP_DOT4_BY_PTX 1
     __asm__("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(as_int(a)), "r"(as_int(b)));
     return sum;
-#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_AMDGCN) && defined(CLP_HAS_SDOT4)
+#elif CLP_USES(DOT4, AMDGCN) && defined(CLP_HAS_SDOT4)
+#define CLP_DOT4_BY_AMDGCN 1
     return __builtin_amdgcn_sdot4(as_int(a), as_int(b), sum, false);
-#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_AMDGCN_GFX11) && defined(CLP_HAS_SUDOT4)
+#elif CLP_USES(DOT4, AMDGCN_GFX11) && defined(CLP_HAS_SUDOT4)
+#define CLP_DOT4_BY_AMDGCN_GFX11 1
     return __builtin_amdgcn_sudot4(true, as_int(a), true, as_int(b), sum, false);
-#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_INTEL) && defined(CLP_HAS_INTEL_DP4A)
+#elif CLP_USES(DOT4, INTEL) && defined(CLP_HAS_INTEL_DP4A)
+#define CLP_DOT4_BY_INTEL 1
     return __builtin_IB_dp4a_ss(sum, as_int(a), as_int(b), false);
-#elif defined(CLINFO_PLUS_PRIMITIVES_DOT4_METHOD_STANDARD)
+#elif CLP_USES(DOT4, STANDARD)
+#define CLP_DOT4_BY_STANDARD 1
     return as_int(as_uint(sum) + as_uint(dot(a, b)));
 #else
-#define CLP_DOT4_IS_PORTABLE
+#define CLP_DOT4_BY_PORTABLE 1
     /* NVIDIA's compiler turns this form into one instruction. With int4 it is ten times slower. */
     return as_int(as_uint(sum) + as_uint(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w));
 #endif
 }
 
 /* ---- The sum of x over the work-group ---------------------------------------------------------
-   Every work-item must call it, and each gets the same sum. The order of the additions depends on
-   the method. `scratch` has a float for each work-item. It must not be in use at the call, and is
-   free again at the return. */
+   Every work-item must call it, and each gets the same sum. `scratch` has an element for each
+   work-item. It must not be in use at the call, and is free again at the return.
 
-#if defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_SUB_GROUPS) && defined(cl_khr_subgroups)
+   The order of the additions depends on the method. None adds a long run one by one, which would
+   lose accuracy. None has a barrier under a condition, which PoCL 3.1 can compile wrongly.
+   Each method is a CLP_SUM for the type T. It leaves the sum in scratch[0], unless it has its own
+   CLP_READ_SUM. */
+
+#define CLP_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+#define CLP_FOUR(at, step) \
+    ((scratch[at] + scratch[at + step]) + (scratch[at + 2 * step] + scratch[at + 3 * step]))
+#define CLP_EIGHT(at) (CLP_FOUR(at, 1) + CLP_FOUR(at + 4, 1))
+
+/* Replaces `word` by that of the lane whose number differs in the bit `apart`. */
+#if CLP_USES(GROUP_SUM, PTX) && defined(CLP_HAS_PTX)
+#define CLP_GROUP_SUM_BY_PTX 1
+#define CLP_SWAP(word, apart) \
+    __asm__ __volatile__("shfl.sync.bfly.b32 %0, %0, " #apart ", 31, -1;" : "+r"(word));
+#elif CLP_USES(GROUP_SUM, AMDGCN) && defined(__AMDGCN__)
+#define CLP_GROUP_SUM_BY_AMDGCN 1
+#define CLP_SWAP(word, apart) word = __builtin_amdgcn_ds_swizzle(word, apart << 10 | 31);
+#endif
+
+#if defined(CLP_SWAP)
+#define CLP_ADD_float(apart)                          \
+    {                                                 \
+        int word = as_int(x);                         \
+        CLP_SWAP(word, apart)                         \
+        x += as_float(word);                          \
+    }
+#define CLP_ADD_double(apart)                         \
+    {                                                 \
+        int low = as_int2(x).x, high = as_int2(x).y;  \
+        CLP_SWAP(low, apart) CLP_SWAP(high, apart)    \
+        x += as_double((int2)(low, high));            \
+    }
+/* The first 32 lanes each add a column, and then exchange their sums in registers. */
+#define CLP_SUM(T)                                                                             \
+    scratch[id] = x;                                                                           \
+    CLP_BARRIER;                                                                               \
+    if (size >= 32 && id < 32) {                                                               \
+        x = clp_column_##T(scratch, id, 32, size);                                             \
+        CLP_ADD_##T(16) CLP_ADD_##T(8) CLP_ADD_##T(4) CLP_ADD_##T(2) CLP_ADD_##T(1)            \
+    } else if (id == 0) {                                                                      \
+        x = clp_column_##T(scratch, 0, 1, size);                                               \
+    }                                                                                          \
+    if (id == 0)                                                                               \
+        scratch[0] = x;
+
+#elif CLP_USES(GROUP_SUM, SUB_GROUPS)
+#define CLP_GROUP_SUM_BY_SUB_GROUPS 1
+#ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
-
-/* Adds the x of the lane whose number differs in the bit `apart`. */
-#if defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_PTX) && defined(CLP_HAS_PTX)
-#define CLP_ADD_LANE(apart)                                                                   \
-    {                                                                                         \
-        float other;                                                                          \
-        __asm__ __volatile__("shfl.sync.bfly.b32 %0, %1, " #apart ", 31, -1;" : "=f"(other)   \
-                             : "f"(x));                                                       \
-        x += other;                                                                           \
+#define CLP_SUM(T)                                                                             \
+    x = sub_group_reduce_add(x);                                                               \
+    if (get_sub_group_local_id() == 0)                                                         \
+        scratch[get_sub_group_id()] = x;                                                       \
+    CLP_BARRIER;                                                                               \
+    if (get_sub_group_id() == 0) {                                                             \
+        x = sub_group_reduce_add(clp_column_##T(scratch, get_sub_group_local_id(),             \
+                                                get_sub_group_size(), get_num_sub_groups()));  \
+        if (get_sub_group_local_id() == 0)                                                     \
+            scratch[0] = x;                                                                    \
     }
-#elif defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_AMDGCN) && defined(__AMDGCN__)
-#define CLP_ADD_LANE(apart) x += as_float(__builtin_amdgcn_ds_swizzle(as_int(x), apart << 10 | 31));
-#endif
 
-CLP_FUNCTION float clp_group_sum(float x, local float *scratch)
-{
-#if defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_STANDARD) && CLP_LANGUAGE_FITS
-    return work_group_reduce_add(x);
-#elif defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_SUB_GROUPS) && CLP_LANGUAGE_FITS
-    x = sub_group_reduce_add(x);
-    if (get_sub_group_local_id() == 0)
-        scratch[get_sub_group_id()] = x;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    x = 0;
-    for (uint i = get_sub_group_local_id(); i < get_num_sub_groups(); i += get_sub_group_size())
-        x += scratch[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    /* A smaller last sub-group would add in another order, so the first one's sum is shared. */
-    x = sub_group_reduce_add(x);
-    if (get_sub_group_id() == 0 && get_sub_group_local_id() == 0)
-        scratch[0] = x;
+#elif CLP_USES(GROUP_SUM, STANDARD)
+#define CLP_GROUP_SUM_BY_STANDARD 1
+/* A CPU's driver adds the vectors one by one, so a large group is taken in parts. */
+#define CLP_SUM(T)                                                                             \
+    T sum = work_group_reduce_add(id < 1024 ? x : 0);                                          \
+    for (uint first = 1024; first < size; first += 1024)                                       \
+        sum += work_group_reduce_add(id - first < 1024 ? x : 0);                               \
+    return sum;
+
+#elif CLP_USES(GROUP_SUM, SERIAL)
+#define CLP_GROUP_SUM_BY_SERIAL 1
+/* On a CPU, each barrier costs a pass over the whole group. */
+#define CLP_SUM(T)                                                                             \
+    scratch[id] = x;                                                                           \
+    CLP_BARRIER;                                                                               \
+    if (id == 0) {                                                                             \
+        uint whole = size / 8 * 8;                                                             \
+        x = clp_column_##T(scratch, whole, 1, size);                                           \
+        for (uint first = 0; first < whole; first += 256) {                                    \
+            T part = -(T)0;                                                                    \
+            for (uint at = first; at < min(first + 256, whole); at += 8)                       \
+                part += CLP_EIGHT(at);                                                         \
+            x += part;                                                                         \
+        }                                                                                      \
+        scratch[0] = x;                                                                        \
+    }
+
 #else
-    uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);
-    uint id = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
-              get_local_id(0);
-    scratch[id] = x;
+#define CLP_GROUP_SUM_BY_PORTABLE 1
+/* A few work-items each add a column, and then all add those sums. A tree would need a barrier for
+   each halving. */
+#define CLP_SUM(T)                                                                             \
+    uint columns = size > 128 ? 16 : 8;                                                        \
+    scratch[id] = x;                                                                           \
+    CLP_BARRIER;                                                                               \
+    if (size > 16 && id < columns)                                                             \
+        scratch[id] = clp_column_##T(scratch, id, columns, size);                              \
+    if (size <= 16 && id == 0)                                                                 \
+        scratch[0] = clp_column_##T(scratch, 0, 1, size);
+#define CLP_READ_SUM                                                                           \
+    x = size > 16 ? CLP_EIGHT(0) : scratch[0];                                                 \
+    if (size > 128)                                                                            \
+        x += CLP_EIGHT(8);
+#endif
 
-#if defined(CLP_ADD_LANE)
-    /* The first 32 lanes each add a column, and then exchange their sums in registers. */
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (size >= 32 && id < 32) {
-#pragma unroll
-        for (uint row = 1; row < 8; row++)
-            x += id + 32 * row < size ? scratch[id + 32 * row] : 0;
-        for (uint i = id + 256; i < size; i += 32)
-            x += scratch[i];
-        CLP_ADD_LANE(16) CLP_ADD_LANE(8) CLP_ADD_LANE(4) CLP_ADD_LANE(2) CLP_ADD_LANE(1)
-    } else if (id == 0) {
-        for (uint i = 1; i < size; i++)
-            x += scratch[i];
-    }
-    if (id == 0)
-        scratch[0] = x;
-#elif defined(CLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_SERIAL)
-    /* On a CPU, each barrier costs a pass over the whole group. */
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (id == 0) {
-        for (uint i = 1; i < size; i++)
-            x += scratch[i];
-        scratch[0] = x;
-    }
-#else
-#define CLP_GROUP_SUM_IS_PORTABLE
-    for (uint live = size; live > 1; live = (live + 1) / 2) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (id + (live + 1) / 2 < live)
-            scratch[id] += scratch[id + (live + 1) / 2];
-    }
+#ifndef CLP_READ_SUM
+#define CLP_READ_SUM x = scratch[0];
 #endif
+
+#define CLP_DEFINE_GROUP_SUM(name, T)                                                          \
+    CLP_FUNCTION T clp_column_##T(local T *scratch, uint at, uint step, uint end)              \
+    {                                                                                          \
+        T sum = -(T)0;                                                                         \
+        for (; at + 3 * step < end; at += 4 * step)                                            \
+            sum += CLP_FOUR(at, step);                                                         \
+        for (; at < end; at += step)                                                           \
+            sum += scratch[at];                                                                \
+        return sum;                                                                            \
+    }                                                                                          \
+                                                                                               \
+    CLP_FUNCTION T name(T x, local T *scratch)                                                 \
+    {                                                                                          \
+        uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);                 \
+        uint id = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + \
+                  get_local_id(0);                                                             \
+        CLP_SUM(T)                                                                             \
+        CLP_BARRIER;                                                                           \
+        CLP_READ_SUM                                                                           \
+        CLP_BARRIER;                                                                           \
+        return x;                                                                              \
+    }
+
+CLP_DEFINE_GROUP_SUM(clp_group_sum, float)
+
+#if (defined(cl_khr_fp64) || defined(cl_amd_fp64)) && \
+    (!defined(CLINFO_PLUS_FP64_SUPPORTED) || CLINFO_PLUS_FP64_SUPPORTED)
+#define CLP_GROUP_SUM_DOUBLE 1
+CLP_DEFINE_GROUP_SUM(clp_group_sum_double, double)
 #endif
-    barrier(CLK_LOCAL_MEM_FENCE);
-    x = scratch[0];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return x;
-}
 
 #endif

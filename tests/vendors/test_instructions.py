@@ -11,9 +11,9 @@ from clinfo_plus.device.queries import Claims
 from clinfo_plus.probes.language import experiment as language
 from clinfo_plus.probes.peak import experiment as peak
 from clinfo_plus.probes.peak.forms import Half, Matrix
-from clinfo_plus.probes.primitives import METHODS, key, loops
 from clinfo_plus.probes.primitives import experiment as primitives
-from clinfo_plus.probes.primitives.inference import INSTRUCTIONS
+from clinfo_plus.probes.primitives import key, loops
+from clinfo_plus.probes.primitives.table import PRIMITIVES
 from clinfo_plus.profile.kinds import variable
 from tests.support import use_header
 from tests.vendors import compilers, systems
@@ -64,10 +64,10 @@ FOREIGN = (
     loops.SOURCE[0].read_text() + use_header.SOURCE,
     "-DATOMICS "
     + " ".join(
-        f"-D{variable(key(primitive))}_{method.upper()}"
-        for primitive, methods in METHODS.items()
-        for method in methods
-        if method in INSTRUCTIONS
+        f"-D{variable(key(name))}_{method.name.upper()}"
+        for name, primitive in PRIMITIVES.items()
+        for method in primitive.methods
+        if method.kind == "instruction"
     ),
 )
 ASSEMBLY = language.SOURCE, "-DASSEMBLY"
@@ -78,10 +78,10 @@ def offered(dialect, extensions=(), claims=None):
     bench = SimpleNamespace(extensions=extensions, claims=claims, on_cpu=False)
     session = SimpleNamespace(bench=bench, value={"language.inline_assembly": dialect}.get)
     return {
-        (primitive, method): loops.program(primitive, method, options)
-        for primitive in METHODS
-        for method, options in primitives._candidates(session, primitive)
-        if method in INSTRUCTIONS
+        (name, method.name): loops.program(name, method.name, "", doubles=bool(dialect))
+        for name in PRIMITIVES
+        for method in primitives.candidates(session, name)
+        if method.kind == "instruction"
     } | {("matrix", form.name): form.program for form in peak.forms(session, "matrix")}
 
 

@@ -26,13 +26,13 @@ WITH_OPTIONS = [
     ("math", "-DORDINARY=divide(x,y) -DNATIVE=native_divide(x,y)"),
     ("transpose reduce scan", "-DT=int"),
     ("transpose reduce", f"-DT=double {DOUBLES}"),
-    ("streams", "-DT=float -DV=float4 -DWIDTH=4"),
-    ("tiled", "-DT=uint -DV=uint4 -DWIDTH=4 -DTILE=64 -DGROUP=256 -DPADDING=1"),
-    ("shuffled", "-DT=uint -DV=uint16 -DWIDTH=16 -DSTREAMING"),
+    ("streams", "-DV=uint4"),
+    ("clp_transpose clp_reduce", ""),
+    ("clp_transpose clp_reduce", f"-DCLP_DOUBLE -DCLINFO_PLUS_LOCAL_MEMORY_BYTES=65536 {DOUBLES}"),
 ]
 # For what some compilers lack: a pattern for its programs, and the kernels in them.
 OPTIONAL = {
-    "doubles": (DOUBLES, {"arithmetic", "fused"}),
+    "doubles": (DOUBLES, {"arithmetic", "fused", "clp_reduce_double", "clp_transpose_double"}),
     "halves": ("^half |ARITHMETIC", {"multiply_add_halves", "half_arithmetic"}),
     "collectives": ("COLLECTIVES", {"use_collectives", "use_sub_groups"}),
 }
@@ -57,6 +57,9 @@ NEEDS = {
     "reduce": {"barrier": 1},
     "scan": {"barrier": 3},
     "transpose_in_place": {"barrier": 1},
+    # With no options, a GPU must not get the kernels for CPUs.
+    "clp_transpose": {"barrier": 1, "local store": 1},
+    "clp_reduce": {"barrier": 1, "local store": 1},
 }
 LOST_IN_1_0_2 = {
     "radeonsi": {
@@ -92,7 +95,8 @@ def written():
     """The name of every kernel in the product."""
     text = "".join(path.read_text() for name, path in FILES.items() if name not in BY_METHOD)
     return {
-        *re.findall(r"kernel [^;{]*?void (\w+)", text),
+        *re.findall(r"kernel [^;{]*?void ([a-z]\w+)", text),
+        *re.findall(r"#define CLP_(?:TRANSPOSE|REDUCE) (\w+)", text),
         *re.findall(r"\nREAD_TILE\((\w+)", text),
     }
 

@@ -19,7 +19,7 @@ WIDTH, HEIGHT = 8, 5
 
 
 def programs(session: Session) -> list[Program]:
-    return [(SOURCE, "")]
+    return [(SOURCE, "")] if session.bench.claims.images else []
 
 
 def _create_image(bench: Bench) -> cl.Image:

@@ -94,5 +94,5 @@ def measure(session: Session, name: str) -> dict[str, Rate]:
         return {form.name: rate(session, form, form.operations) for form in working(session, name)}
     if not (method := session.value(primitives.key("dot4"))):
         raise faults.ProbeError("clp_dot4 has no method that works")
-    loop = loops.loop(session.bench, "dot4", method, session.value(primitives.OPTIONS) or "")
+    loop = loops.loop(session, "dot4", method, session.value(primitives.OPTIONS) or "")
     return {method: rate(session, loop, 8 * loop.calls_per_round)}

@@ -4,65 +4,60 @@ import functools
 import math
 from collections.abc import Iterator
 
-from clinfo_plus.device import contention
-from clinfo_plus.device.bench import Program, round_up
+from clinfo_plus.device import contention, feature_tests
+from clinfo_plus.device.bench import round_up
 from clinfo_plus.device.selftest.checks import verdict
 from clinfo_plus.device.session import Session
-from clinfo_plus.probes.primitives import METHODS, OPTIONS, PORTABLE, buffers, key, loops
-from clinfo_plus.probes.primitives.inference import Choices, Contest, choose
+from clinfo_plus.probes.primitives import NEWER_LANGUAGES, OPTIONS, key, loops
+from clinfo_plus.probes.primitives.inference import Contest, choose, shared_language
 from clinfo_plus.probes.primitives.loops import Loop
+from clinfo_plus.probes.primitives.table import OLD_LANGUAGE, PORTABLE, PRIMITIVES, Method
 from clinfo_plus.profile.model import Check
 from clinfo_plus.profile.timings import Rate
 
-# For each primitive's standard method, the keys that say whether its built-ins work, and how.
-_BUILT_INS = {
-    ("atomic_add_float", "standard"): ("atomics.c11", "atomics.c11_options"),
-    ("atomic_add_double", "standard"): ("atomics.c11", "atomics.c11_options"),
-    ("group_sum", "standard"): ("language.group_collectives", "language.group_collectives_options"),
-    ("group_sum", "sub_groups"): ("sub_groups.supported", "sub_groups.options"),
-}
-_NEEDS = {
-    "atomic_add_float": ["atomics.int32"],
-    "atomic_add_double": ["atomics.int64", "fp64.supported"],
-}
+# The seconds of a launch, and the turns. A CPU's threads can take a millisecond to wake.
+GPU_TIMING, HOST_TIMING = (0.001, 5), (0.004, 11)
 
 
 def _lacking(session: Session, primitive: str) -> str | None:
-    missing = (name for name in _NEEDS.get(primitive, ()) if not session.value(name))
+    missing = (name for name in PRIMITIVES[primitive].needs if not session.value(name))
     return next((f"it needs {name}" for name in missing), None)
 
 
-def _candidates(session: Session, primitive: str) -> Iterator[tuple[str, str]]:
-    """The methods that are worth a build, each with the -cl-std that it needs.
-
-    Whether the chip has a method's instruction is for clinfo_plus.cl to say.
-    """
-    for method in METHODS[primitive]:
-        if keys := _BUILT_INS.get((primitive, method)):
-            if session.value(keys[0]):
-                yield method, session.value(keys[1]) or ""
-        elif method.startswith(("ptx", "amdgcn")):
-            if method.startswith(session.value("language.inline_assembly") or "none"):
-                yield method, ""
-        elif method != "intel" or (
-            "cl_intel_subgroups" in session.bench.extensions and not session.bench.on_cpu
-        ):
-            yield method, ""
+def candidates(session: Session, primitive: str) -> list[Method]:
+    bench = session.bench
+    targets = {"any", session.value("language.inline_assembly")}
+    targets |= {"cpu"} if contention.runs_on_our_cores(session) else set()
+    targets |= {"intel"} if "cl_intel_subgroups" in bench.extensions and not bench.on_cpu else set()
+    return [
+        method
+        for method in PRIMITIVES[primitive].methods
+        if method.target in targets and (not method.feature or session.value(method.feature[0]))
+    ]
 
 
-def _test(
-    session: Session, primitive: str, method: str, language: str, *, edges: bool
-) -> str | None:
-    def run() -> None:
-        loop = loops.loop(session.bench, primitive, method, language)
-        loop.check(2 * loop.group, 3)
-        if edges:
-            loop.check_edges()
-        if isinstance(loop, loops.AtomicAdd):
-            for cells in buffers.of_each_kind(session, loop.dtype):
-                loop.check_on(cells)
+def _languages(session: Session, method: Method) -> list[str]:
+    """Those to try, from the oldest. A driver's default may be newer than a program asks for."""
+    if method.kind != "built-in":
+        return [""]
+    if method.feature and (needed := session.value(method.feature[1])):
+        return [needed]
+    offered = session.entry.reported.get("opencl_c_versions", ())
+    return [OLD_LANGUAGE, *(option for option in NEWER_LANGUAGES if option[-3:] in offered)]
 
-    return session.attempt(f"{primitive} by {method}", run)
+
+def _check(session: Session, primitive: str, method: str, language: str) -> Loop:
+    loop = loops.loop(session, primitive, method, language)
+    loop.check_briefly()
+    return loop
+
+
+def _flaw(session: Session, primitive: str, method: str, language: str) -> str | None:
+    """On harder cases too."""
+    return session.attempt(
+        f"{primitive} by {method} {language}".strip(),
+        lambda: _check(session, primitive, method, language).check_edges(),
+    )
 
 
 def rates(session: Session, contestants: list[Loop], seconds: float, turns: int) -> list[Rate]:
@@ -90,67 +85,94 @@ def rates(session: Session, contestants: list[Loop], seconds: float, turns: int)
     ]
 
 
-def _contest(session: Session, primitive: str) -> tuple[Contest, dict[str, str]]:
-    contest = Contest(flaws={}, speeds={}, earlier=session.value(key(primitive)))
+def _build_by_method(session: Session) -> None:
+    """One program for each method takes a fraction of the time. Built-ins often fail to build."""
+    offers = {name: candidates(session, name) for name in PRIMITIVES if not _lacking(session, name)}
+    for method in dict.fromkeys(m for each in offers.values() for m in each):
+        users = [name for name in offers if method in offers[name] and method.kind != "built-in"]
+        if len(users) > 1:
+            programs = [loops.program_for(session, name, method.name, "") for name in users]
+            build = functools.partial(session.bench.build_as_one, programs)
+            session.attempt(f"building all primitives by {method.name}", build)
+
+
+def _contest(session: Session, primitive: str) -> Contest:
+    earlier = {part: session.earlier(key(primitive, part)) for part in ("method", "fallback")}
+    contest = Contest(flaws={}, languages={}, speeds={}, earlier=earlier)
     if lack := _lacking(session, primitive):
-        contest["flaws"][PORTABLE] = lack
-        return contest, {}
-    languages, flaws = dict(_candidates(session, primitive)), contest["flaws"]
-    for method, language in languages.items():
-        flaws[method] = _test(session, primitive, method, language, edges=False)
-    right = [method for method in reversed(flaws) if not flaws[method]]
+        contest["flaws"][PORTABLE.name] = lack
+        return contest
+    right = {}
+    for method in candidates(session, primitive):
+        test = functools.partial(_check, session, primitive, method.name)
+        name, languages = f"{primitive} by {method.name}", _languages(session, method)
+        *_, (language, flaw) = feature_tests.run(session, name, test, None, languages)[
+            "flaws"
+        ].items()
+        contest["flaws"][method.name] = flaw
+        if not flaw:
+            right[method.name] = language
+    contest["languages"] = {name: right[name] for name in right if right[name] in NEWER_LANGUAGES}
     # On a CPU every atomic is a compare-and-swap loop, whose rate varies by 4× with the scheduler.
-    alike = primitive.startswith("atomic") and contention.runs_on_our_cores(session)
+    on_host = contention.runs_on_our_cores(session)
+    alike = PRIMITIVES[primitive].atomic and on_host
     if len(right) > 1 and not (alike or contention.is_interpreted(session)):
-        contestants = [loops.loop(session.bench, primitive, m, languages[m]) for m in right]
-        for method, rate in zip(right, rates(session, contestants, 0.001, 7), strict=True):
-            contest["speeds"][method] = rate["amount"] / rate["timing"]["seconds"]
-    return contest, languages
+        names = [*reversed(right)]
+        contestants = [loops.loop(session, primitive, name, right[name]) for name in names]
+        timed = rates(session, contestants, *(HOST_TIMING if on_host else GPU_TIMING))
+        for name, rate in zip(names, timed, strict=True):
+            contest["speeds"][name] = rate["amount"] / rate["timing"]["seconds"]
+    return contest
 
 
-def _choose_all(session: Session) -> Choices:
-    found = {primitive: _contest(session, primitive) for primitive in METHODS}
-    contests = {primitive: contest for primitive, (contest, _) in found.items()}
-    # Each winner is tested once more, on harder cases and in the language that all will share.
+def _choose_all(session: Session) -> dict[str, Contest]:
+    _build_by_method(session)
+    contests = {primitive: _contest(session, primitive) for primitive in PRIMITIVES}
+    # Each winner is tested once more, in the language that all will share.
     while True:
-        chosen = {name: method for name in METHODS if (method := choose(name, contests[name]))}
-        options = {name: found[name][1][method] for name, method in chosen.items()}
-        language = max(options.values(), default="")
-        for name, method in chosen.items():
-            contests[name]["flaws"][method] = _test(session, name, method, language, edges=True)
-        if not any(contests[name]["flaws"][method] for name, method in chosen.items()):
-            return Choices(contests=contests, options=options)
+        language, sound = shared_language(contests), True
+        for name, contest in contests.items():
+            winners = {(choose(name, contest), language)}
+            if language and (fallback := choose(name, contest, "fallback")) != choose(
+                name, contest
+            ):
+                winners.add((fallback, OLD_LANGUAGE))
+            for method, options in winners:
+                if method and (flaw := _flaw(session, name, method, options)):
+                    contest["flaws"][method], sound = flaw, False
+        if sound:
+            return contests
 
 
 def _speedup(session: Session, primitive: str) -> list[Rate] | str:
     finding = session.entry.finding(key(primitive))
-    if finding.value in (None, PORTABLE):
+    if finding.value in (None, PORTABLE.name):
         return [] if finding.value else finding.reason or "it has no method"
-    methods = (PORTABLE, ""), (finding.value, session.value(OPTIONS) or "")
-    return rates(session, [loops.loop(session.bench, primitive, *m) for m in methods], 0.004, 11)
+    methods = (PORTABLE.name, ""), (finding.value, session.value(OPTIONS) or "")
+    return rates(session, [loops.loop(session, primitive, *m) for m in methods], 0.004, 11)
 
 
-def programs(session: Session, part: str) -> list[Program]:
-    return [loops.program(name, PORTABLE, "") for name in METHODS if part == "method"]
-
-
-def measure(session: Session, part: str) -> Choices | dict[str, list[Rate] | str]:
+def measure(session: Session, part: str) -> dict[str, Contest] | dict[str, list[Rate] | str]:
     if part == "method":
         return _choose_all(session)
-    return {primitive: _speedup(session, primitive) for primitive in METHODS}
+    return {primitive: _speedup(session, primitive) for primitive in PRIMITIVES}
+
+
+def _verdict(session: Session, primitive: str, part: str, language: str) -> Check:
+    """The profile may name any method that works."""
+    name = key(primitive, part)
+    if not (method := session.value(name)):
+        if _lacking(session, primitive) or _flaw(session, primitive, PORTABLE.name, ""):
+            return verdict(name, None, "none")
+        return verdict(name, "the profile says none, but the portable one works")
+    if not PRIMITIVES[primitive].method(method):
+        return verdict(name, f"there is no method {method}")
+    flaw = _flaw(session, primitive, method, language)
+    return verdict(name, flaw and f"the method {method} does not work: {flaw}", method)
 
 
 def verify(session: Session, part: str) -> Iterator[Check]:
-    """The profile may name any method that works."""
-    language = session.value(OPTIONS) or ""
-    for primitive in METHODS if part == "method" else ():
-        name, method = key(primitive), session.value(key(primitive))
-        if method in METHODS[primitive]:
-            flaw = _test(session, primitive, method, language, edges=True)
-            yield verdict(name, flaw and f"the method {method} does not work: {flaw}", method)
-        elif method:
-            yield verdict(name, f"there is no method {method}")
-        elif _lacking(session, primitive) or _test(session, primitive, PORTABLE, "", edges=True):
-            yield verdict(name, None, "none")
-        else:
-            yield verdict(name, "the profile says none, but the portable one works")
+    for primitive in PRIMITIVES if part == "method" else ():
+        yield _verdict(session, primitive, "method", session.value(OPTIONS) or "")
+        if session.value(key(primitive, "fallback")):
+            yield _verdict(session, primitive, "fallback", OLD_LANGUAGE)

@@ -9,10 +9,11 @@ import numpy as np
 import pyopencl as cl
 
 from clinfo_plus.device import faults
-from clinfo_plus.device.bench import Array, Bench, Launch, Program, Shape
+from clinfo_plus.device.bench import Array, Launch, Program, Shape
 from clinfo_plus.device.feature_tests import expect
-from clinfo_plus.probes.primitives import OPTIONS, PORTABLE, key
-from clinfo_plus.probes.primitives.buffers import Zeros
+from clinfo_plus.device.session import Session
+from clinfo_plus.probes.primitives import buffers, key
+from clinfo_plus.probes.primitives.table import PRIMITIVES
 from clinfo_plus.profile.kinds import variable
 
 SOURCE = (
@@ -23,17 +24,28 @@ GROUP = 256
 CELLS = 4096
 # In the host's memory each try crosses the bus, so all on one cell would take too long.
 CONTENDED_CELLS = 32
+# The error that a sum may have, in units of its type's epsilon. For floats that is 2e-6.
+MOST_ERROR = 16
 
 
-def program(primitive: str, method: str, language: str) -> Program:
-    """With the macros that the profile's options would define.
+def program(primitive: str, method: str, language: str, *, doubles: bool = False) -> Program:
+    """With the macro that the profile's options would define.
 
     It does not build on a chip where the method is unsafe, whoever asked for that method.
     """
-    macros = [primitive.upper(), f"{variable(key(primitive))}_{method.upper()}"]
-    macros += [variable(OPTIONS)] if language else []
-    macros += ["NO_FALLBACK"] if method != PORTABLE else []
-    return SOURCE, " ".join([*(f"-D{name}" for name in macros), language]).strip()
+    name, how = primitive.upper(), method.upper()
+    options = f"-D{variable(key(primitive))}_{how} -D{name}=CLP_{name}_BY_{how}"
+    return SOURCE, f"{options}{' -DDOUBLES' * doubles} {language}".strip()
+
+
+def program_for(session: Session, primitive: str, method: str, language: str) -> Program:
+    return program(primitive, method, language, doubles=_has_doubles(session))
+
+
+def _has_doubles(session: Session) -> bool:
+    """If a profile has invented them, that is a fault of another value."""
+    listed = session.value("fp64.extension") in session.bench.extensions
+    return bool(session.value("fp64.supported")) and listed
 
 
 class Loop(abc.ABC):
@@ -41,11 +53,11 @@ class Loop(abc.ABC):
 
     rounds = range(4, 2048)
     calls_per_round = 1
-    kernel: cl.Kernel
+    name: str  # of its kernel
 
-    def __init__(self, bench: Bench, name: str, built_from: Program) -> None:
-        self._bench = bench
-        self.kernel = bench.kernel(built_from[0], name, built_from[1])
+    def __init__(self, session: Session, built_from: Program) -> None:
+        self._session, self._bench = session, (bench := session.bench)
+        self.kernel = bench.kernel(built_from[0], self.name, built_from[1])
         self.group = bench.group_for(self.kernel, min(GROUP, bench.limits.local_bytes // 4))
         self._output = functools.cache(bench.output)
 
@@ -55,17 +67,21 @@ class Loop(abc.ABC):
     @abc.abstractmethod
     def check(self, items: int, rounds: int) -> None: ...
 
+    def check_briefly(self) -> None:
+        self.check(2 * self.group, 3)
+
     def check_edges(self) -> None:
         """Cases that the timed loop does not meet."""
         self.check(self.group, 1)
 
 
-class AtomicAdd(Loop):
-    def __init__(self, bench: Bench, built_from: Program, dtype: type) -> None:
-        super().__init__(bench, "use_atomic_add", built_from)
-        self.dtype = dtype
-        self._zeros: Array = np.zeros(CELLS, dtype)
-        self._cells = bench.upload(self._zeros)
+class _AtomicAdd(Loop):
+    dtype: type
+
+    def __init__(self, session: Session, built_from: Program) -> None:
+        super().__init__(session, built_from)
+        self._zeros: Array = np.zeros(CELLS, self.dtype)
+        self._cells = self._bench.upload(self._zeros)
 
     def launch(self, items: int, rounds: int) -> Launch:
         arguments = self._cells, self._output(2), CELLS - 1, 0, rounds
@@ -85,7 +101,12 @@ class AtomicAdd(Loop):
         bench.run(self.kernel, (items,), (self.group,), cell, olds, 0, 1, 1)
         expect([*np.sort(bench.read(olds, dtype)), *bench.read(cell, dtype)], range(items + 1))
 
-    def check_on(self, cells: Zeros) -> None:
+    def check_briefly(self) -> None:
+        super().check_briefly()
+        for cells in buffers.of_each_kind(self._session, self.dtype):
+            self._check_on(cells)
+
+    def _check_on(self, cells: buffers.Zeros) -> None:
         """With the old values and without, for which a chip may have two instructions."""
         bench, items = self._bench, 2 * self.group
         # NVIDIA's driver refuses a kernel that once had an SVM pointer and now has a buffer.
@@ -100,12 +121,22 @@ class AtomicAdd(Loop):
             raise faults.ProbeError(f"it gives wrong answers on {cells.kind}")
 
 
-class _Dot4(Loop):
+class AddFloat(_AtomicAdd):
+    name, dtype = "use_atomic_add_float", np.float32
+
+
+class AddDouble(_AtomicAdd):
+    name, dtype = "use_atomic_add_double", np.float64
+
+
+class Dot4(Loop):
+    name = "use_dot4"
     rounds, calls_per_round = range(16, 512), 32
     _WEIGHTS = np.array([-128, 127, -3, 5], np.int8)
 
-    def __init__(self, bench: Bench, built_from: Program) -> None:
-        super().__init__(bench, "use_dot4", built_from)
+    def __init__(self, session: Session, built_from: Program) -> None:
+        super().__init__(session, built_from)
+        bench = self._bench
         self._starts = bench.random.integers(-(2**31), 2**31, (self.group, 2, 4), np.int32)
         self._source = bench.upload(self._starts)
 
@@ -126,44 +157,72 @@ class _Dot4(Loop):
         )
 
 
-class _GroupSum(Loop):
-    # Mesa's llvmpipe ends loops after 65,535 iterations in all, and one method has GROUP a call.
+class GroupSum(Loop):
+    """The method serves doubles too, so it must be right for both."""
+
+    name = "use_group_sum"
+    dtype: type = np.float32
+    # Mesa's llvmpipe ends loops after 65,535 iterations in all.
     rounds = range(4, 128)
 
-    def __init__(self, bench: Bench, built_from: Program) -> None:
-        super().__init__(bench, "use_group_sum", built_from)
-        limits = bench.group_cap, bench.driver_limit(self.kernel), bench.limits.local_bytes // 8
-        self._largest = max(min(limits), self.group)
-        self._values = bench.random.integers(0, 8, 2 * self._largest).astype(np.float32)
-        self._source = bench.upload(self._values)
+    def __init__(self, session: Session, built_from: Program) -> None:
+        super().__init__(session, built_from)
+        bench, self._bytes = self._bench, np.dtype(self.dtype).itemsize
+        room = bench.limits.local_bytes // (2 * self._bytes)
+        self._largest = max(min(bench.group_cap, bench.driver_limit(self.kernel), room), 1)
+        self.group = bench.group_for(self.kernel, min(self.group, self._largest))
+        self._values: Array = bench.random.integers(0, 8, 2 * self._largest).astype(self.dtype)
+        self._source, self._built_from = bench.upload(self._values), built_from
 
-    def _launch(self, shape: Shape, groups: int, rounds: int) -> Launch:
+    def _launch(self, source: cl.Buffer, shape: Shape, groups: int, rounds: int) -> Launch:
         size = math.prod(shape)
-        arguments = self._source, self._output(groups * size), self._bench.local(4 * size), rounds
-        return Launch(self.kernel, (groups * shape[0], *shape[1:]), shape, arguments)
+        out, scratch = (
+            self._output(groups * size, self.dtype),
+            self._bench.local(self._bytes * size),
+        )
+        items = groups * shape[0], *shape[1:]
+        return Launch(self.kernel, items, shape, (source, out, scratch, rounds))
+
+    def _sum(self, source: cl.Buffer, shape: Shape, groups: int, rounds: int) -> float:
+        """What every work-item got."""
+        self._bench.enqueue(launch := self._launch(source, shape, groups, rounds))
+        found = self._bench.read(launch.arguments[1], self.dtype)
+        expect(found.min(), found.max())
+        return float(found[0])
 
     def _check(self, shape: Shape, groups: int, rounds: int) -> None:
-        self._bench.enqueue(self._launch(shape, groups, rounds))
         size = math.prod(shape)
         first, other = self._values[: 2 * size].reshape(2, size).sum(axis=1)
         wanted = rounds // 2 * other + rounds % 2 * first
-        found = self._bench.read(self._output(groups * size), np.float32)
-        expect([found.min(), found.max()], [wanted] * 2)
+        expect(self._sum(self._source, shape, groups, rounds), wanted)
 
     def launch(self, items: int, rounds: int) -> Launch:
-        return self._launch((self.group,), items // self.group, rounds)
+        return self._launch(self._source, (self.group,), items // self.group, rounds)
 
     def check(self, items: int, rounds: int) -> None:
         self._check((self.group,), items // self.group, rounds)
 
-    def check_edges(self) -> None:
-        for shape in ((1,), (7, 3), (5, 5, 3), (self._largest,)):
-            if self._bench.fits(self.kernel, shape):
+    def _check_shapes(self, *shapes: Shape) -> None:
+        for shape in (*shapes, (self._largest,)):
+            if math.prod(shape) <= self._largest and self._bench.fits(self.kernel, shape):
                 self._check(shape, 2, 3)
+        # Equal terms all round the same way, so their errors add up.
+        tenths: Array = np.full(2 * self._largest, 0.1, self.dtype)
+        found = self._sum(self._bench.upload(tenths), (self._largest,), 2, 1)
+        error = abs(found / math.fsum(tenths[: self._largest]) - 1)
+        if error > MOST_ERROR * np.finfo(tenths.dtype).eps:
+            raise faults.ProbeError(f"a sum of {self._largest} has a relative error of {error:.1e}")
+
+    def check_edges(self) -> None:
+        self._check_shapes((1,), (7, 3), (5, 5, 3))
+        if _has_doubles(self._session):
+            _GroupSumOfDoubles(self._session, self._built_from)._check_shapes((5, 5, 3))
 
 
-def loop(bench: Bench, primitive: str, method: str, language: str) -> Loop:
-    built_from = program(primitive, method, language)
-    if primitive.startswith("atomic"):
-        return AtomicAdd(bench, built_from, np.float32 if "float" in primitive else np.float64)
-    return (_Dot4 if primitive == "dot4" else _GroupSum)(bench, built_from)
+class _GroupSumOfDoubles(GroupSum):
+    name, dtype = "use_group_sum_double", np.float64
+
+
+def loop(session: Session, primitive: str, method: str, language: str) -> Loop:
+    kind: type[Loop] = globals()[PRIMITIVES[primitive].loop]
+    return kind(session, program_for(session, primitive, method, language))

@@ -1,5 +1,6 @@
-"""Copy bandwidth, read bandwidth, and a reduction at the speed of reading."""
+"""Copy bandwidth, read bandwidth, and the shipped clp_reduce.cl at the speed of reading."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,45 +16,44 @@ from clinfo_plus.device.selftest.elements import FLOAT
 from clinfo_plus.device.selftest.guarded import Guarded
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.streams import FIELDS
+from clinfo_plus.profile.kinds import variable
 from clinfo_plus.profile.model import Check
 from clinfo_plus.profile.timings import Tuning
 
 SOURCE = Path(__file__).with_name("streams.cl")
+REDUCE = Path(__file__).parents[2] / "include/clp_reduce.cl"
 MAX_BLOCK = 1 << 20
 
 
 class Stream(NamedTuple):
     group_size: int
     vector: int  # elements
-    per_item: int  # vectors; for a sum, a multiple of 4
+    per_item: int  # vectors
 
     @property
     def block(self) -> int:
         return self.group_size * self.vector * self.per_item
 
-    def kernel(self, bench: Bench, name: str, element: str) -> cl.Kernel:
-        vector = f"{element}{self.vector if self.vector > 1 else ''}"
-        options = f"-DT={element} -DV={vector} -DWIDTH={self.vector}"
+    def copying(self, bench: Bench, groups: int, *buffers: cl.Buffer) -> Launch:
+        options = f"-DV=uint{self.vector if self.vector > 1 else ''}"
         options += " -DSTREAMING" if self.group_size == 1 else ""
-        return bench.kernel(SOURCE, name, options)
+        kernel, items = bench.kernel(SOURCE, "copy", options), groups * self.group_size
+        return Launch(kernel, (items,), (self.group_size,), (*buffers, self.per_item))
 
-    def summing(self, bench: Bench, element: str, count: int, *buffers: cl.Buffer | int) -> Launch:
-        """`buffers` is the input and the output, each with the element at which it starts."""
-        arguments = (*buffers, count, self.per_item, bench.local(4 * self.group_size))
-        items = round_up(count, self.block) // self.block * self.group_size
-        return Launch(self.kernel(bench, "sum", element), (items,), (self.group_size,), arguments)
-
-    def reducing(self, bench: Bench, count: int, *buffers: cl.Buffer | int) -> list[Launch]:
-        """The two launches that sum floats to one, which is the output's first element."""
+    def reducing(
+        self, bench: Bench, count: int, source: cl.Buffer, total: cl.Buffer
+    ) -> list[Launch]:
+        """The launch that gives a sum for each group, and the one that adds those."""
+        settings = zip(FIELDS["reduction"][1:3], self, strict=False)
+        options = " ".join(f"-D{variable(field.key)}={value}" for field, value in settings)
+        kernel, group = bench.kernel(REDUCE, "clp_reduce", options), (self.group_size,)
+        if not bench.fits(kernel, group):
+            raise faults.ProbeError("the group is too large for the device")
         groups = round_up(count, self.block) // self.block
-        # One group ends the work. Zeros fill its block, since the path for a partial block is the
-        # slow one.
-        row = self.group_size * self.vector
-        last = self._replace(per_item=round_up(groups, 4 * row) // row)
-        sums = bench.upload(np.zeros(last.block, np.float32)), 0
+        sums = bench.output(groups, np.float32)
         return [
-            self.summing(bench, "float", count, *buffers[:2], *sums),
-            last.summing(bench, "float", last.block, *sums, *buffers[2:]),
+            Launch(kernel, (groups * self.group_size,), group, (source, sums, np.uint64(count))),
+            Launch(kernel, group, group, (sums, total, np.uint64(groups))),
         ]
 
 
@@ -75,55 +75,36 @@ def copy(session: Session) -> Tuning:
 
     def workload(stream: Stream, words: int) -> Workload:
         groups = max(words // stream.block, 1)
-        launch = Launch(
-            stream.kernel(bench, "copy", "uint"),
-            (groups * stream.group_size,),
-            (stream.group_size,),
-            (arrays.source, arrays.target, stream.per_item),
-        )
+        launch = stream.copying(bench, groups, arrays.source, arrays.target)
         count = groups * stream.block
         return Workload(launch, 8 * count, lambda: arrays.expect_moved(launch, 1, count))
 
     return autotune(session, _candidates(session, FOR_COPYING), workload)
 
 
-def read(session: Session) -> Tuning:
+def _summing(session: Session, passes: int, stream: Stream, words: int) -> Workload:
+    """The first pass alone only reads."""
     bench, arrays = session.bench, session.arrays
+    launches = stream.reducing(bench, words, arrays.target, bench.output(1))[:passes]
 
-    def workload(stream: Stream, words: int) -> Workload:
-        sums = bench.output(round_up(words, stream.block) // stream.block)
-        launch = stream.summing(bench, "uint", words, arrays.source, 0, sums, 0)
-
-        def verify() -> None:
+    def verify() -> None:
+        for launch in launches:
             bench.enqueue(launch)
-            expect(bench.read(sums).sum(dtype=np.uint32), arrays.source_sum(words), "the sum")
+        sums = bench.read(launches[-1].arguments[1], np.float32)
+        expect(sums.sum(dtype=np.float64), arrays.target_sum(words), "the sum")
 
-        return Workload(launch, 4 * words, verify)
-
-    return autotune(session, _candidates(session, FOR_SUMMING), workload)
-
-
-def reduction(session: Session) -> Tuning:
-    bench, arrays = session.bench, session.arrays
-    arrays.fill_target_with_floats()
-
-    def workload(stream: Stream, words: int) -> Workload:
-        total = bench.output(1)
-        launches = stream.reducing(bench, words, arrays.target, 0, total, 0)
-
-        def verify() -> None:
-            for launch in launches:
-                bench.enqueue(launch)
-            expect(bench.read(total, np.float32), [arrays.target_sum(words)], "the reduction")
-
-        return Workload(launches, 4 * words, verify)
-
-    candidates = _candidates(session, FOR_SUMMING)
-    return autotune(session, candidates, workload, lambda stream: checks(bench, stream))
+    return Workload(launches, 4 * words, verify)
 
 
 def measure(session: Session, name: str) -> Tuning:
-    return {"copy": copy, "read": read, "reduction": reduction}[name](session)
+    if name == "copy":
+        return copy(session)
+    session.arrays.fill_target_with_floats()
+    candidates = _candidates(session, FOR_SUMMING)
+    if name == "read":
+        return autotune(session, candidates, functools.partial(_summing, session, 1))
+    both = functools.partial(_summing, session, 2)
+    return autotune(session, candidates, both, functools.partial(checks, session.bench))
 
 
 def verify(session: Session, name: str) -> list[Check]:
@@ -134,15 +115,14 @@ def verify(session: Session, name: str) -> list[Check]:
 
 
 def checks(bench: Bench, stream: Stream) -> Iterator[Check]:
-    group = (stream.group_size,)
-    if stream.per_item % 4 or not bench.fits(stream.kernel(bench, "sum", "float"), group):
-        raise faults.ProbeError("per_item is no multiple of 4, or the group is too large")
     if stream.block > MAX_BLOCK:
         raise faults.ProbeError(f"a group would take more than {MAX_BLOCK} elements")
     for count in (1, stream.block, 2 * stream.block + 1009):
         data = FLOAT.summands(bench, count)
-        source, total = Guarded(bench, data), Guarded(bench, poison(1, np.float32))
-        for launch in stream.reducing(bench, count, *source.arguments, *total.arguments):
+        source, total = (
+            Guarded(bench, each, sub_buffer=True) for each in (data, poison(1, np.float32))
+        )
+        for launch in stream.reducing(bench, count, source.arguments[0], total.arguments[0]):
             bench.enqueue(launch)
         flaw = total.flaw(data.sum(keepdims=True)) or source.flaw(data)
         yield verdict(f"tuned float reduction of {count}", flaw)

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from clinfo_plus.device import feature_tests
-from clinfo_plus.device.bench import Program
 from clinfo_plus.device.feature_tests import LANGUAGES, expect
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.sub_groups.inference import Samples, infer
@@ -14,10 +13,6 @@ from clinfo_plus.profile.model import Check
 
 SOURCE = Path(__file__).with_name("sub_groups.cl")
 WIDE_GROUP = 256
-
-
-def programs(session: Session) -> list[Program]:
-    return [(SOURCE, "")]
 
 
 def measure(session: Session) -> Samples:

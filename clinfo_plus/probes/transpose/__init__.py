@@ -22,7 +22,10 @@ _SETTINGS = (
 
 
 def fields(element: str) -> Iterator[Field]:
-    topic, use = _TOPICS[element], "Start your own transpose from these settings."
+    topic, use = (
+        _TOPICS[element],
+        "With the full options, clp_transpose.cl in `clinfo-plus include-dir` has these settings.",
+    )
     yield rate(f"{topic}.gbps", f"The best transpose of {element}s.")
     for name, kind, meaning, unit in _SETTINGS:
         yield Field(f"{topic}.{name}", kind, meaning, use, unit, tuned=True)
@@ -32,7 +35,7 @@ PROBES = [
     Probe(
         f"transpose.{element}",
         f"timing {element} transposes",
-        version=1,
+        version=2,
         depth="full",
         timed="all",
         needs=["group_limit", f"padding.{element}", *(["fp64"] if element == "double" else [])],

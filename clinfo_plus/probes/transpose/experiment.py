@@ -1,7 +1,4 @@
-"""A transpose at the speed of a copy.
-
-Elements move as whole numbers of their size, which no device will alter on the way.
-"""
+"""A transpose at the speed of a copy: the shipped clp_transpose.cl, launched as its manual says."""
 
 import math
 from collections.abc import Iterator
@@ -13,15 +10,17 @@ import pyopencl as cl
 
 from clinfo_plus.device import faults, verification
 from clinfo_plus.device.autotune import Workload, autotune, suits_groups, suits_streams
-from clinfo_plus.device.bench import Bench, Launch, power_of_two_below, round_up
+from clinfo_plus.device.bench import Bench, Launch, power_of_two_below
 from clinfo_plus.device.selftest.checks import verdict
 from clinfo_plus.device.selftest.guarded import Guarded
 from clinfo_plus.device.session import Session
 from clinfo_plus.probes.transpose import fields
+from clinfo_plus.profile.kinds import variable
 from clinfo_plus.profile.model import Check
 from clinfo_plus.profile.timings import Tuning
 
-TILED, SHUFFLED = (Path(__file__).with_name(name) for name in ("tiled.cl", "shuffled.cl"))
+SOURCE = Path(__file__).parents[2] / "include/clp_transpose.cl"
+ELEMENTS_PER_GROUP = 4096
 BYTES = {"float": 4, "double": 8}
 LINE_BYTES = 64
 
@@ -35,28 +34,24 @@ class Transpose(NamedTuple):
     padding: int
 
     def launch(
-        self, bench: Bench, element: str, rows: int, columns: int, *buffers: cl.Buffer | int
+        self, bench: Bench, element: str, rows: int, columns: int, *buffers: cl.Buffer
     ) -> Launch:
-        """`buffers` is the input and the output, each with the element at which it starts."""
-        word = "uint" if element == "float" else "ulong"
-        options = f"-DT={word} -DV={word}{self.vector if self.vector > 1 else ''}"
-        options += f" -DWIDTH={self.vector}"
-        down = round_up(rows, self.tile_rows) // self.tile_rows
-        across = round_up(columns, self.tile_columns) // self.tile_columns
-        if self.kernel == "shuffled":
-            if self.vector * BYTES[element] != LINE_BYTES or any(
-                side % self.vector for side in (self.tile_rows, self.tile_columns)
-            ):
-                raise faults.ProbeError("a vector must be a cache line, and a tile whole vectors")
-            kernel = bench.kernel(SHUFFLED, "shuffled_transpose", f"{options} -DSTREAMING")
-            sizes = rows, columns, self.tile_rows, self.tile_columns
-            return Launch(kernel, (down,), (1,), (*buffers, *sizes, 0))
-        options += f" -DTILE={self.tile_rows} -DGROUP={self.group_size} -DPADDING={self.padding}"
-        kernel, group = bench.kernel(TILED, "tiled_transpose", options), (self.group_size, 1)
+        """With the macros that the profile's options would define."""
+        kernel_key, *keys = (field.key for field in [*fields(element)][1:])
+        macros = [f"{variable(kernel_key)}_{self.kernel.upper()}"]
+        macros += [f"{variable(key)}={value}" for key, value in zip(keys, self[1:], strict=True)]
+        macros += ["CLP_DOUBLE"] if element == "double" else []
+        name = "clp_transpose_double" if element == "double" else "clp_transpose"
         room = self.tile_rows * (self.tile_rows + self.padding) * BYTES[element]
-        if not bench.fits(kernel, group, room):
+        if self.kernel != "tiled":
+            if self[3:] != (1, LINE_BYTES // BYTES[element], 0) or self.kernel != "shuffled":
+                raise faults.ProbeError("there is no such kernel")
+            room = 0
+        kernel = bench.kernel(SOURCE, name, " ".join(f"-D{macro}" for macro in macros))
+        if not bench.fits(kernel, (self.group_size,), room):
             raise faults.ProbeError("the tile or the group is too large for the device")
-        return Launch(kernel, (down * self.group_size, across), group, (*buffers, rows, columns))
+        items = math.ceil(rows * columns / ELEMENTS_PER_GROUP) * self.group_size
+        return Launch(kernel, (items,), (self.group_size,), (*buffers, rows, columns))
 
 
 def _candidates(session: Session, element: str) -> Iterator[Transpose]:
@@ -87,7 +82,7 @@ def measure(session: Session, element: str) -> Tuning:
     def workload(settings: Transpose, words: int) -> Workload:
         # An odd multiple of 64. Rows of a power of two would all meet in the same cache sets.
         side = (max(math.isqrt(words * 4 // size) // 64 - 1, 0) | 1) * 64
-        launch = settings.launch(bench, element, side, side, arrays.source, 0, arrays.target, 0)
+        launch = settings.launch(bench, element, side, side, arrays.source, arrays.target)
         return Workload(
             launch, 2 * side * side * size, lambda: arrays.expect_moved(launch, side, side, size)
         )
@@ -107,9 +102,9 @@ def checks(bench: Bench, element: str, settings: Transpose) -> Iterator[Check]:
     dtype = np.dtype(f"u{BYTES[element]}")
     for rows, columns in ((128, 192), (80, 144), (67, 37), (1, 131)):
         matrix = bench.random.integers(0, np.iinfo(dtype).max, (rows, columns), dtype)
-        source, target = Guarded(bench, matrix), Guarded(bench, ~matrix)
+        source, target = (Guarded(bench, data, sub_buffer=True) for data in (matrix, ~matrix))
         bench.enqueue(
-            settings.launch(bench, element, rows, columns, *source.arguments, *target.arguments)
+            settings.launch(bench, element, rows, columns, source.arguments[0], target.arguments[0])
         )
         flaw = target.flaw(np.ascontiguousarray(matrix.T)) or source.flaw(matrix)
         yield verdict(f"tuned {element} transpose, {rows}×{columns}", flaw)
