@@ -1,4 +1,4 @@
-"""Stencils with `launch_sizes`, over the same with the group size left to the driver."""
+"""Stencils with `launch_sizes`, over the group size left to the driver and over padding by hand."""
 
 import argparse
 import json
@@ -40,6 +40,7 @@ SIDES = {
     2: (256, 1000, 2048, 257, 1021, 258, 1026, 2050),
     3: (64, 100, 256, 67, 127, 66, 130, 258),
 }
+USUAL_GROUPS = {1: (256,), 2: (16, 16), 3: (8, 8, 4)}
 ROUNDS, BATCH_SECONDS = 31, 0.003
 
 
@@ -49,11 +50,10 @@ def ratios(id: str) -> list[list[object]]:
     import pyopencl as cl
 
     import clinfo_plus
-    from examples.devices import open_context
+    from clinfo_plus.api import launch
 
-    profile = clinfo_plus.load()
-    device = profile.device(id)
-    context = open_context(profile, device)
+    device = clinfo_plus.load().device(id)
+    context = cl.Context([device.to_pyopencl()])
     queue, program = cl.CommandQueue(context), cl.Program(context, SOURCE).build()
 
     def run(kernel: cl.Kernel, sizes: tuple, launches: int) -> float:
@@ -69,18 +69,19 @@ def ratios(id: str) -> list[list[object]]:
         data = np.random.default_rng(1).random(math.prod(items), np.float32)
         arrays = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=data) for _ in range(2)]
         kernel.set_args(*arrays, *map(np.int32, (*items, 1, 1)[:3]))
-        choices, results = ((items, None), device.launch_sizes(items, kernel=kernel)), []
+        by_hand = launch.padded(items, USUAL_GROUPS[len(items)])
+        choices, results = ((items, None), device.launch_sizes(items, kernel=kernel), by_hand), []
         for sizes in choices:
             cl.enqueue_copy(queue, arrays[1], data)
             run(kernel, sizes, 1)
             results.append(np.empty_like(data))
             cl.enqueue_copy(queue, results[-1], arrays[1])
-        assert np.allclose(*results, atol=1e-5), f"the two launches of {items} disagree"
+        assert np.allclose(results[0], results[1:], atol=1e-5), f"the launches of {items} disagree"
         launches = math.ceil(BATCH_SECONDS / run(kernel, choices[1], 1))
         turns = [[run(kernel, sizes, launches) for sizes in choices] for _ in range(ROUNDS)]
         padded, group = choices[1]
-        ratio = statistics.median(theirs / ours for theirs, ours in turns)
-        rows.append([items, group, math.prod(padded) / math.prod(items) - 1, ratio])
+        gains = (statistics.median(turn[n] / turn[1] for turn in turns) for n in (0, 2))
+        rows.append([items, group, math.prod(padded) / math.prod(items) - 1, *gains])
     return rows
 
 
@@ -97,10 +98,15 @@ def main() -> None:
         command = [sys.executable, "-m", __spec__.name, "--device", subject(machine)["id"]]
         rows = json.loads(subprocess.check_output(command, env=machine.environment))
     table(
-        ("Range", "Group", "Padding", "Speed over the driver's choice"),
+        ("Range", "Group", "Padding", "Speed over the driver's choice", "Over padding by hand"),
         (
-            ["×".join(map(str, items)), "×".join(map(str, group)), f"{padding:.1%}", f"{ratio:.2f}"]
-            for items, group, padding, ratio in rows
+            [
+                "×".join(map(str, items)),
+                "×".join(map(str, group)),
+                f"{padding:.1%}",
+                *(f"{gain:.2f}" for gain in gains),
+            ]
+            for items, group, padding, *gains in rows
         ),
     )
 

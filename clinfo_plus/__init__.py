@@ -5,6 +5,7 @@
     gpu = clinfo_plus.load().device("gpu")
     gpu.simd.group_size
 
+A program that must also run where there is no profile calls clinfo_plus.for_device(queue).
 Reading a profile loads neither pyopencl, numpy nor a driver.
 """
 
@@ -21,7 +22,7 @@ from clinfo_plus.errors import (
 from clinfo_plus.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from clinfo_plus.api.profile import Device, Profile, include_dir, load
+    from clinfo_plus.api.profile import Device, Profile, for_device, include_dir, load
 else:
     # The command line imports this package too, and has no use for the API.
     def __getattr__(name: str) -> Any:
@@ -45,6 +46,7 @@ __all__ = [
     "Profile",
     "StaleProfileError",
     "__version__",
+    "for_device",
     "include_dir",
     "load",
 ]

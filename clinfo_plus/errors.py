@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+_FEW = 30
+
 
 class Error(Exception):
     """The base of every error that clinfo-plus raises on purpose."""
@@ -44,11 +46,14 @@ class LockedError(Error):
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest spellings, or all choices when none is near."""
+    """A sentence that offers the nearest spellings. If none is near, a short list is given."""
     import difflib
 
-    known = list(choices)
-    near = [choice for choice in known if choice.startswith(f"{word.lower()}.")][:6]
-    near = near or difflib.get_close_matches(word.lower(), known)
-    near = near or [choice for choice in known if word and word.lower() in choice][:6]
-    return f"Did you mean {' or '.join(near)}?" if near else f"Choose from: {', '.join(known)}."
+    known, word = list(choices), word.lower()
+    near = [choice for choice in known if choice.startswith(f"{word}.")][:6]
+    near = near or [choice for choice in known if choice.endswith(f".{word}")][:6]
+    near = near or difflib.get_close_matches(word, known)
+    near = near or [choice for choice in known if word and word in choice][:6]
+    if not near and len(known) <= _FEW:
+        return f"Choose from: {', '.join(known)}."
+    return f"Did you mean {' or '.join(near or difflib.get_close_matches(word, known, cutoff=0))}?"

@@ -1,4 +1,4 @@
-"""What the profile is worth: two kernels as first written, and as the profile steers them.
+"""What launch_sizes and clp_transpose.cl are worth, beside the usual code.
 
 python examples/gain.py [DEVICE]
 """
@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 import pyopencl as cl
 from devices import compare, run_on_chosen_device
+from tuned import Tuned
 
 import clinfo_plus
 
@@ -20,24 +21,9 @@ kernel void square(global const float *in, global float *out, uint count)
         out[i] = in[i] * in[i];
 }
 
-kernel void naive(global const float *in, global float *out, uint side)
-{
-    uint x = get_global_id(0), y = get_global_id(1);
-    out[x * side + y] = in[y * side + x];
-}
-
-/* A quick profile has no padding, and a device without banks needs none. */
-#if defined(CLINFO_PLUS_LOCAL_MEMORY_PADDING_FLOAT)
-#define PADDING CLINFO_PLUS_LOCAL_MEMORY_PADDING_FLOAT
-#elif defined(CLINFO_PLUS_LOCAL_MEMORY_BANKS)
-#define PADDING (CLINFO_PLUS_LOCAL_MEMORY_BANK_BYTES / 4)
-#else
-#define PADDING 0
-#endif
-
 kernel void tiled(global const float *in, global float *out, uint side)
 {
-    local float tile[32][32 + PADDING];
+    local float tile[32][33];
     uint x = get_local_id(0), left = 32 * get_group_id(0), top = 32 * get_group_id(1);
     for (uint y = get_local_id(1); y < 32; y += HEIGHT)
         tile[y][x] = in[(top + y) * side + left + x];
@@ -50,29 +36,36 @@ PRIME, SIDE = 4194301, 4096
 
 
 def main(device: clinfo_plus.Device, queue: cl.CommandQueue) -> None:
-    height = min(8, device.launch.max_group_size // 32)
-    options = [*device.build_options(stable=True), f"-DHEIGHT={height}"]
-    program = cl.Program(queue.context, SOURCE).build(options)
-    square, naive, tiled = (cl.Kernel(program, name) for name in ("square", "naive", "tiled"))
+    group = min(256, device.launch.max_group_size)
+    program = cl.Program(queue.context, SOURCE).build([f"-DHEIGHT={group // 32}"])
+    square, tiled = (cl.Kernel(program, name) for name in ("square", "tiled"))
 
-    def checked(kernel: cl.Kernel, sizes: tuple, data: np.ndarray, wanted: np.ndarray) -> Callable:
-        flags = cl.mem_flags.COPY_HOST_PTR
-        source, target = (cl.Buffer(queue.context, flags, hostbuf=data) for _ in range(2))
-        run = functools.partial(kernel, queue, *sizes, source, target, np.uint32(len(data)))
-        run()
-        found = np.empty_like(data)
-        cl.enqueue_copy(queue, found, target)
-        assert np.array_equal(found, wanted), "the kernel gave a wrong answer"
-        return run
+    def race(title: str, data: np.ndarray, wanted: np.ndarray, ways: dict[str, Callable]) -> None:
+        runs, flags, found = {}, cl.mem_flags.COPY_HOST_PTR, np.empty_like(data)
+        for name, way in ways.items():
+            source, target = (cl.Buffer(queue.context, flags, hostbuf=data) for _ in range(2))
+            runs[name] = functools.partial(way, source, target, np.uint32(len(data)))
+            runs[name]()
+            cl.enqueue_copy(queue, found, target)
+            assert np.array_equal(found, wanted), f"{name} gave a wrong answer"
+        compare(title, queue, runs)
 
     row = np.arange(PRIME, dtype=np.float32) % 1000
-    choices = ((PRIME,), None), device.launch_sizes(PRIME)
-    compare("prime size", queue, *(checked(square, sizes, row, row * row) for sizes in choices))
+    sizes = {
+        "the driver's choice": ((PRIME,), None),
+        "padded by hand": ((-(-PRIME // group) * group,), (group,)),
+        "launch_sizes": device.launch_sizes(PRIME, kernel=square),
+    }
+    ways = {name: functools.partial(square, queue, *each) for name, each in sizes.items()}
+    race("prime size", row, row * row, ways)
 
     matrix = np.arange(SIDE * SIDE, dtype=np.float32).reshape(SIDE, SIDE)
-    before = checked(naive, ((SIDE, SIDE), None), matrix, matrix.T)
-    after = checked(tiled, ((SIDE, SIDE // 32 * height), (32, height)), matrix, matrix.T)
-    compare("transpose", queue, before, after)
+    tuned, shape = Tuned(queue, np.float32, device.build_options()), (32, group // 32)
+    ways = {
+        "a padded tile": functools.partial(tiled, queue, (SIDE, SIDE // 32 * shape[1]), shape),
+        "clp_transpose": lambda source, target, _: tuned.transpose(source, target, SIDE, SIDE),
+    }
+    race("transpose", matrix, matrix.T, ways)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,4 @@
-/* Three kernels, each written once. The build options choose how the clp_ functions work. */
-
-#include "clinfo_plus.cl"
+/* Three kernels, each written once. They follow clinfo_plus.cl, or usual.cl. */
 
 #ifdef HAVE_ATOMICS
 kernel void weighted_histogram(global const uint *bins, global const float *weights,

@@ -1,4 +1,4 @@
-"""What clinfo_plus.cl is worth: the kernels of primitives.cl, built without and with the profile.
+"""What clinfo_plus.cl is worth: the kernels of primitives.cl, beside the usual code.
 
 python examples/primitives.py [DEVICE]
 """
@@ -13,14 +13,21 @@ from devices import compare, run_on_chosen_device
 import clinfo_plus
 
 SOURCE = Path(__file__).with_suffix(".cl").read_text()
+USUAL = Path(__file__).with_name("usual.cl").read_text()
+HEADER = Path(clinfo_plus.include_dir(), "clinfo_plus.cl").read_text()
 BINS, LENGTH = 4096, 2048
 
 
 def main(device: clinfo_plus.Device, queue: cl.CommandQueue) -> None:
     atomics = device.primitives.atomic_add_float.method is not None
-    common = ["-I", clinfo_plus.include_dir(), *(["-DHAVE_ATOMICS"] if atomics else [])]
-    choices = common, common + device.build_options(stable=True)
-    programs = [cl.Program(queue.context, SOURCE).build(options) for options in choices]
+    common = ["-DHAVE_ATOMICS"] if atomics else []
+    # The minimal options leave the language to the program. These kernels are right in any.
+    tuned = [*device.build_options(minimal=True), device.get("primitives.options", "")]
+    choices = {"usual code": (USUAL, []), "no profile": (HEADER, []), "profile": (HEADER, tuned)}
+    programs = {
+        title: cl.Program(queue.context, header + SOURCE).build(common + options)
+        for title, (header, options) in choices.items()
+    }
     group, random = min(256, device.launch.max_group_size), np.random.default_rng(1)
     rows = 1 << (12 if device.type == "cpu" else 16)
     scratch = cl.LocalMemory(4 * group)
@@ -29,17 +36,16 @@ def main(device: clinfo_plus.Device, queue: cl.CommandQueue) -> None:
         return cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
 
     def run(name: str, inputs: list[np.ndarray], wanted: np.ndarray, *more: object) -> None:
-        runs, buffers = [], [*map(upload, inputs)]
-        for program in programs:
+        runs, buffers = {}, [*map(upload, inputs)]
+        for title, program in programs.items():
             found = np.zeros(wanted.shape, np.float32)
             out, kernel = upload(found), cl.Kernel(program, name)
-            runs.append(
-                functools.partial(kernel, queue, (rows * group,), (group,), *buffers, out, *more)
-            )
-            runs[-1]()
+            sizes = (rows * group,), (group,)
+            runs[title] = functools.partial(kernel, queue, *sizes, *buffers, out, *more)
+            runs[title]()
             cl.enqueue_copy(queue, found, out)
             assert np.allclose(found, wanted, 1e-3, 1e-3), f"{name} gave a wrong answer"
-        compare(name.replace("_", " "), queue, *runs)
+        compare(name.replace("_", " "), queue, runs)
 
     values = random.random((rows, group), np.float32)
     if atomics:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from clinfo_plus.errors import Error, did_you_mean
 from clinfo_plus.profile import layout, query
-from clinfo_plus.profile.model import Entry
+from clinfo_plus.profile.model import UNVERIFIED, Entry
 
 
 class Topic:
@@ -20,15 +21,30 @@ class Topic:
         key = self._prefix + name
         for keys in _key_lists(self._entry):
             if key in keys:
-                return copied(query.lookup(query.trusted(self._entry), key))
+                return copied(query.lookup(self._usable(), key))
             if any(known.startswith(f"{key}.") for known in keys):
                 return Topic(self._entry, f"{key}.")
-        raise AttributeError(f"a device has no {key}")
+        raise AttributeError(f"a device has no {key}. {did_you_mean(key, keys)}")
 
-    def __dir__(self) -> list[str]:
+    def _usable(self) -> Entry:
+        return self._entry if self._entry.status == UNVERIFIED else query.trusted(self._entry)
+
+    def _names(self) -> list[str]:
         *_, keys = _key_lists(self._entry)
         inside = (k.removeprefix(self._prefix) for k in keys if k.startswith(self._prefix))
-        return sorted({*super().__dir__(), *(key.partition(".")[0] for key in inside)})
+        return [*dict.fromkeys(key.partition(".")[0] for key in inside)]
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self._names()})
+
+    def __repr__(self) -> str:
+        topic = self._prefix.rstrip(".").rpartition(".")[2]
+        try:
+            values = ((name, self._get(name)) for name in self._names())
+            shown = (repr(v) if isinstance(v, Topic) else f"{name}={v!r}" for name, v in values)
+            return f"{topic}({', '.join(shown)})"
+        except Error as error:
+            return f"{topic}(no values: {error})"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Topic) and (self._entry, self._prefix) == (

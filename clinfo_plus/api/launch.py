@@ -20,6 +20,8 @@ _CPU_LANES = 16  # floats in the widest vector
 _DEEPEST_GROUP = 64  # NVIDIA's limit for the third side, for a profile that gives none
 # Padding may add one part in this many to each side. Three sides of a CPU's then add under 25%.
 _GPU_SLACK, _CPU_SLACK = 8, 16
+_USUAL_ROOM = 32768  # the least local memory of OpenCL's full profile, for a driver that gives none
+_RESERVED_BYTES = 128  # of local memory; drivers keep a little for arguments
 
 
 class Limits(NamedTuple):
@@ -29,11 +31,13 @@ class Limits(NamedTuple):
     width: int
     shape: Sequence[int]  # the best, if it was measured
     units: int
+    room: int  # in local memory, for the arguments
     required: Sequence[int] = ()  # by the kernel
 
 
 def limits_of(entry: Entry) -> Limits:
     group, sides = entry.value("launch.max_group_size") or 1, entry.reported.get("max_group_sides")
+    room = entry.value("local_memory.bytes")
     return Limits(
         cpu=entry.type == "cpu",
         group=group,
@@ -41,6 +45,7 @@ def limits_of(entry: Entry) -> Limits:
         width=entry.value("simd.group_size") or 1,
         shape=entry.value("launch.best_shape") or (),
         units=entry.reported.get("compute_units") or 1,
+        room=_USUAL_ROOM if room is None else room,
     )
 
 
@@ -55,6 +60,21 @@ def counts_of(items: Any) -> list[int]:
     if min(counts, default=0) < 1:
         raise ValueError(f"items should be one to three counts above 0, not {items!r}")
     return counts
+
+
+def leaving(limits: Limits, local_bytes: int) -> Limits:
+    """For work-items that each take so much local memory. A power of two suits tree reductions."""
+    if local_bytes < 0:
+        raise ValueError(f"local_bytes should be 0 or more, not {local_bytes}")
+    if not local_bytes:
+        return limits
+    if (least := math.prod(limits.required)) * local_bytes > limits.room:
+        raise ValueError(
+            f"a group of {least} needs {least * local_bytes} bytes of local memory, "
+            f"and the device has {limits.room} left"
+        )
+    fitting = max((limits.room - _RESERVED_BYTES) // local_bytes, 1)
+    return limits._replace(group=min(limits.group, 1 << fitting.bit_length() - 1))
 
 
 def sizes(counts: Sequence[int], limits: Limits) -> Sizes:

@@ -1,17 +1,21 @@
 """Questions about a caller's pyopencl objects. Only a caller who has one imports this."""
 
+import contextlib
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyopencl as cl
 
-from clinfo_plus.device import api, queries
-from clinfo_plus.errors import NotFoundError
+from clinfo_plus.api.launch import Limits
+from clinfo_plus.device import api, faults, queries
+from clinfo_plus.errors import Error, NotFoundError
 from clinfo_plus.host import libraries
 from clinfo_plus.profile import layers, query
-from clinfo_plus.profile.model import Entry, Survey
+from clinfo_plus.profile.model import UNVERIFIED, Entry, Survey
 from clinfo_plus.profile.view import View
 
 _DEEPEST = 16  # sub-devices of sub-devices
+_WIDEST = 256
 
 
 def expect(thing: object, kind: str) -> None:
@@ -20,16 +24,42 @@ def expect(thing: object, kind: str) -> None:
         raise TypeError(f"a pyopencl.{kind} is needed, not {type(thing).__name__}")
 
 
-def device_of(thing: Any) -> Any:
-    """The whole device that a device, a context or a queue is on. None for any other object."""
+def devices_of(thing: Any) -> list[Any]:
+    """Those that a device, a context or a queue is on. None for any other object."""
+    if isinstance(thing, cl.Context):
+        return list(thing.devices)
     if isinstance(thing, cl.CommandQueue):
-        thing = thing.device
-    if not isinstance(thing, cl.Context):
-        return _whole(thing) if isinstance(thing, cl.Device) else None
-    first, *others = {device.int_ptr: device for device in map(_whole, thing.devices)}.values()
+        return [thing.device]
+    return [thing] if isinstance(thing, cl.Device) else []
+
+
+def one(devices: Sequence[Any]) -> Any:
+    """The whole device that all of these are, or are parts of."""
+    first, *others = {device.int_ptr: device for device in map(_whole, devices)}.values()
     if others:
         raise NotFoundError(f"the context has {1 + len(others)} devices. Give one, or a queue.")
     return first
+
+
+def find(view: View, entry: Entry) -> Any:
+    """Names are not enough: twins share one, and two drivers can give one to different devices."""
+    for platform in _listed(cl.get_platforms):
+        for device in _listed(platform.get_devices):
+            with contextlib.suppress(Error):
+                if entry_for(view, device).id == entry.id:
+                    return device
+    raise NotFoundError(
+        f"{entry.id} is in the profile, but no driver here lists it as it was probed. "
+        "`clinfo-plus doctor` says why."
+    )
+
+
+def _listed(ask: Callable[[], list[Any]]) -> list[Any]:
+    """For an empty list, OpenCL gives an error."""
+    try:
+        return ask()
+    except cl.Error:
+        return []
 
 
 def _whole(device: Any) -> Any:
@@ -106,8 +136,8 @@ def _alike(device: Any, live: Entry) -> bool:
     return (other.name, other.uuid, other.pci_address) == (live.name, live.uuid, live.pci_address)
 
 
-def kernel_limits(kernel: Any, entry: Entry) -> tuple[int, list[int]]:
-    """The kernel's largest group on the entry's device, and its required group if it has one."""
+def kernel_limits(kernel: Any, entry: Entry, limits: Limits, *, uses_local: bool) -> Limits:
+    """`limits`, within those of the kernel on the entry's device."""
     expect(kernel, "Kernel")
     devices = kernel.get_info(cl.kernel_info.CONTEXT).devices
     if len(devices) > 1:
@@ -115,4 +145,23 @@ def kernel_limits(kernel: Any, entry: Entry) -> tuple[int, list[int]]:
     info = cl.kernel_work_group_info
     limit = min(kernel.get_work_group_info(info.WORK_GROUP_SIZE, device) for device in devices)
     required = kernel.get_work_group_info(info.COMPILE_WORK_GROUP_SIZE, devices[0])
-    return max(limit, 1), list(required) if all(required) else []
+    limits = limits._replace(
+        group=min(max(limit, 1), limits.group), required=required if all(required) else ()
+    )
+    if entry.status == UNVERIFIED:
+        multiple = api.kernel_size(kernel, devices[0], info.PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
+        limits = limits._replace(width=min(multiple or 1, _WIDEST))
+    if uses_local:
+        fresh = _without_arguments(kernel)
+        own = max(fresh.get_work_group_info(info.LOCAL_MEM_SIZE, device) for device in devices)
+        limits = limits._replace(room=max(limits.room - own, 0))
+    return limits
+
+
+def _without_arguments(kernel: Any) -> Any:
+    """The driver counts the local memory of arguments that are set, as after an earlier launch."""
+    try:
+        return api.create_kernel(kernel.get_info(cl.kernel_info.PROGRAM), kernel.function_name)
+    except (cl.Error, faults.DriverError):
+        # Intel's runtime forgets a program that its caller has released. To count too much is safe.
+        return kernel

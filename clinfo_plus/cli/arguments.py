@@ -166,6 +166,11 @@ COMMANDS = {
                 help="leave out timings, which change from probe to probe",
             ),
             _option(
+                "--minimal",
+                action="store_true",
+                help="keep only what kernels usually need, which is the same for like cards",
+            ),
+            _option(
                 "--expires",
                 metavar="TIME",
                 type=_quantity("seconds"),
@@ -196,7 +201,7 @@ COMMANDS = {
         "write one HTML page with plots",
         [_option("-o", "--output", metavar="FILE", help="where to write it, if not to stdout")],
     ),
-    "include-dir": Command("print the folder that holds clinfo_plus.h and clinfo_plus.cl"),
+    "include-dir": Command("print the folder that holds clinfo_plus.h and the .cl files"),
     "daemon": Command("keep the profile current, in the foreground"),
 }
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from clinfo_plus.formats import builds, nfd, prometheus
 from clinfo_plus.profile import catalog, document, query
+from clinfo_plus.profile.macros import Extent, covers
 from clinfo_plus.profile.model import Entry, Health
 from clinfo_plus.profile.view import View
 
@@ -16,7 +17,7 @@ class Order(NamedTuple):
 
     view: View
     selector: str | None = None
-    stable: bool = False
+    extent: Extent = "full"
     # A monitor is also told these.
     expires: int = 0  # when it should no longer believe the export, in seconds since 1970
     lacking: bool = False  # whether fewer devices are valid than the configuration expects
@@ -31,11 +32,11 @@ class Format(NamedTuple):
         return self.text(order).encode(errors="replace")
 
 
-def _one_device(text: Callable[[Entry, bool], str], order: Order) -> str:
-    return text(order.view.entry(order.selector), order.stable)
+def _one_device(text: Callable[[Entry, Extent], str], order: Order) -> str:
+    return text(order.view.entry(order.selector), order.extent)
 
 
-def _for_builds(text: Callable[[Entry, bool], str], *starts: bytes) -> Format:
+def _for_builds(text: Callable[[Entry, Extent], str], *starts: bytes) -> Format:
     return Format(functools.partial(_one_device, text), starts)
 
 
@@ -45,14 +46,14 @@ def _devices(order: Order) -> tuple[Entry, ...]:
 
 
 def _as_ordered(order: Order) -> tuple[Entry, ...]:
-    timed = [key for key, field in catalog.VALUES.items() if not field.stable]
+    left_out = [key for key, field in catalog.VALUES.items() if not covers(order.extent, field)]
 
     def stable(entry: Entry) -> Entry:
         # A finding is no timing, and leaving it out would call the device healthy.
         health = Health(entry.health.state if entry.health.failing else None)
-        return entry.without_findings(timed)._replace(health=health)
+        return entry.without_findings(left_out)._replace(health=health)
 
-    return tuple(map(stable, _devices(order))) if order.stable else _devices(order)
+    return _devices(order) if order.extent == "full" else tuple(map(stable, _devices(order)))
 
 
 def _json(order: Order) -> str:

@@ -3,7 +3,7 @@
 
        clinfo_plus_device *d = clinfo_plus_open(device, NULL);
        long long width = clinfo_plus_integer(d, "simd.group_size", 32);
-       clBuildProgram(program, 1, &device, clinfo_plus_build_options(d), NULL, NULL);
+       clBuildProgram(program, 1, &device, clinfo_plus_minimal_options(d), NULL, NULL);
        clinfo_plus_launch_sizes(d, kernel, 2, items, global, local);
        clinfo_plus_close(d);
 
@@ -47,7 +47,9 @@ static inline double clinfo_plus_number(const clinfo_plus_device *d, const char 
 static inline const char *clinfo_plus_text(const clinfo_plus_device *d, const char *key,
                                            const char *fallback);
 
-/* What `clinfo-plus export options --stable` prints, or "" with no profile. */
+/* What `clinfo-plus export options` prints with --minimal and with --stable, or "" with no profile.
+   The minimal ones are the same for like cards, and leave -cl-std to you. */
+static inline const char *clinfo_plus_minimal_options(const clinfo_plus_device *d);
 static inline const char *clinfo_plus_build_options(const clinfo_plus_device *d);
 
 /* Sizes for clEnqueueNDRangeKernel that cover `items` in one to three dimensions. `global` is
@@ -57,6 +59,12 @@ static inline const char *clinfo_plus_build_options(const clinfo_plus_device *d)
 static inline cl_int clinfo_plus_launch_sizes(const clinfo_plus_device *d, cl_kernel kernel,
                                               cl_uint dimensions, const size_t *items,
                                               size_t *global, size_t *local);
+/* The same for a kernel whose arguments take `bytes_per_item` of local memory for each work-item.
+   The result is CL_OUT_OF_RESOURCES if no group fits. */
+static inline cl_int clinfo_plus_launch_sizes_local(const clinfo_plus_device *d, cl_kernel kernel,
+                                                    cl_uint dimensions, const size_t *items,
+                                                    size_t bytes_per_item, size_t *global,
+                                                    size_t *local);
 
 /* ---- Entries --------------------------------------------------------------------------------- */
 
@@ -79,6 +87,7 @@ struct clinfo_plus_device {
     cl_device_id device;
     clinfo_plus_device *own; /* the user's entry, if it adds to this one */
     char *options;           /* of the two together */
+    char *minimal;
 };
 
 static inline int clp_starts(const char *text, const char *prefix)
@@ -178,6 +187,7 @@ static inline void clinfo_plus_close(clinfo_plus_device *d)
         free(d->text);
         free(d->lines);
         free(d->options);
+        free(d->minimal);
         free(d);
         d = own;
     }
@@ -194,6 +204,11 @@ static inline const char *clinfo_plus_text(const clinfo_plus_device *d, const ch
 static inline const char *clinfo_plus_build_options(const clinfo_plus_device *d)
 {
     return !d ? "" : d->options ? d->options : clp_get(d->entry, "build_options");
+}
+
+static inline const char *clinfo_plus_minimal_options(const clinfo_plus_device *d)
+{
+    return d ? d->minimal : "";
 }
 
 static inline size_t clp_digits(const char *text)
@@ -238,9 +253,12 @@ static inline long long clinfo_plus_integer(const clinfo_plus_device *d, const c
 
 /* ---- Launch sizes: the rule of clinfo_plus/api/launch.py, which gives the reasons ------------ */
 
+enum { CLP_USUAL_ROOM = 32768, CLP_RESERVED_BYTES = 128 };
+
 typedef struct {
     int cpu;
     size_t group, sides[3], width, shape[2], units, required[3];
+    cl_ulong room; /* in local memory, for the arguments */
 } clp_limits;
 
 static inline size_t clp_min(size_t a, size_t b)
@@ -328,36 +346,63 @@ static inline void clp_measured_limits(const clinfo_plus_device *d, clp_limits *
     clp_sizes(d, "simd.group_size", 1, &limits->width);
     clp_sizes(d, "launch.best_shape", 2, limits->shape);
     clp_sizes(d, "reported.compute_units", 1, &limits->units);
+    limits->room = (cl_ulong)clinfo_plus_integer(d, "local_memory.bytes", (long long)limits->room);
 }
 
-static inline cl_int clp_kernel_limits(cl_kernel kernel, cl_device_id device, clp_limits *limits)
+/* What the kernel declares itself. The driver also counts any arguments that are set, so we ask
+   about a new kernel object. Intel's runtime makes none once the program is released. */
+static inline cl_int clp_own_local_bytes(cl_kernel kernel, cl_device_id device, cl_ulong *bytes)
+{
+    cl_program program = NULL;
+    cl_kernel fresh = NULL;
+    char name[1024];
+    if (!clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL) &&
+        !clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL))
+        fresh = clCreateKernel(program, name, NULL);
+    cl_int status = clGetKernelWorkGroupInfo(fresh ? fresh : kernel, device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                             sizeof *bytes, bytes, NULL);
+    if (fresh)
+        clReleaseKernel(fresh);
+    return status;
+}
+
+static inline cl_int clp_kernel_limits(cl_kernel kernel, cl_device_id device, int uses_local,
+                                       clp_limits *limits)
 {
     size_t most = 0;
+    cl_ulong own = 0;
     cl_int status =
         clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
     limits->group = clp_min(limits->group, most ? most : 1);
     clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                              sizeof limits->required, limits->required, NULL);
+    if (status == CL_SUCCESS && uses_local)
+        status = clp_own_local_bytes(kernel, device, &own);
+    limits->room = limits->room > own ? limits->room - own : 0;
     return status;
 }
 
 /* With no profile, the kernel may run on any device that it was built for. */
-static inline cl_int clp_reported_limits(cl_kernel kernel, clp_limits *limits)
+static inline cl_int clp_reported_limits(cl_kernel kernel, int uses_local, clp_limits *limits)
 {
-    cl_program program = NULL;
+    cl_context context = NULL;
     cl_device_id devices[256];
     size_t bytes = 0;
-    cl_int status = clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+    cl_int status = clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof context, &context, NULL);
     if (status == CL_SUCCESS)
-        status = clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, &bytes);
+        status = clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &bytes);
     if (status != CL_SUCCESS)
         return status;
     limits->group = limits->sides[0] = limits->sides[1] = limits->sides[2] = SIZE_MAX;
+    limits->room = CL_ULONG_MAX;
     status = CL_INVALID_PROGRAM_EXECUTABLE;
     for (size_t k = 0; k < clp_min(bytes, sizeof devices) / sizeof *devices; k++) {
         clp_limits built = *limits;
-        if (clp_kernel_limits(kernel, devices[k], &built) != CL_SUCCESS)
+        built.room = CLP_USUAL_ROOM;
+        clGetDeviceInfo(devices[k], CL_DEVICE_LOCAL_MEM_SIZE, sizeof built.room, &built.room, NULL);
+        if (clp_kernel_limits(kernel, devices[k], uses_local, &built) != CL_SUCCESS)
             continue;
+        built.room = built.room < limits->room ? built.room : limits->room;
         cl_device_type type = 0;
         cl_uint units = 0;
         size_t sides[16] = {0}, width = 0;
@@ -381,6 +426,14 @@ static inline cl_int clinfo_plus_launch_sizes(const clinfo_plus_device *d, cl_ke
                                               cl_uint dimensions, const size_t *items,
                                               size_t *global, size_t *local)
 {
+    return clinfo_plus_launch_sizes_local(d, kernel, dimensions, items, 0, global, local);
+}
+
+static inline cl_int clinfo_plus_launch_sizes_local(const clinfo_plus_device *d, cl_kernel kernel,
+                                                    cl_uint dimensions, const size_t *items,
+                                                    size_t bytes_per_item, size_t *global,
+                                                    size_t *local)
+{
     if (dimensions < 1 || dimensions > 3)
         return CL_INVALID_WORK_DIMENSION;
     if (!items || !global || !local)
@@ -389,21 +442,30 @@ static inline cl_int clinfo_plus_launch_sizes(const clinfo_plus_device *d, cl_ke
         if (!items[i] || items[i] > SIZE_MAX / 2)
             return CL_INVALID_GLOBAL_WORK_SIZE;
 
-    clp_limits limits = {0, 1, {1, 1, 1}, 1, {0, 0}, 1, {0, 0, 0}};
+    clp_limits limits = {0, 1, {1, 1, 1}, 1, {0, 0}, 1, {0, 0, 0}, CLP_USUAL_ROOM};
     cl_int status = CL_SUCCESS;
     if (d)
         clp_measured_limits(d, &limits);
     if (kernel)
-        status = d ? clp_kernel_limits(kernel, d->device, &limits)
-                   : clp_reported_limits(kernel, &limits);
+        status = d ? clp_kernel_limits(kernel, d->device, bytes_per_item > 0, &limits)
+                   : clp_reported_limits(kernel, bytes_per_item > 0, &limits);
     if (status != CL_SUCCESS)
         return status;
+    if (bytes_per_item) {
+        size_t most = 1;
+        while (most < limits.group && limits.room > CLP_RESERVED_BYTES &&
+               most <= (limits.room - CLP_RESERVED_BYTES) / bytes_per_item / 2)
+            most *= 2;
+        limits.group = clp_min(limits.group, most);
+    }
 
     size_t group[3] = {1, 1, 1};
     if (limits.required[0] && limits.required[1] && limits.required[2])
         memcpy(group, limits.required, sizeof group);
     else
         (limits.cpu ? clp_cpu_group : clp_gpu_group)(&limits, dimensions, items, group);
+    if ((d || kernel) && bytes_per_item > limits.room / group[0] / group[1] / group[2])
+        return CL_OUT_OF_RESOURCES;
     for (cl_uint i = dimensions; i < 3; i++)
         if (limits.required[i] > 1)
             return CL_INVALID_WORK_GROUP_SIZE;
@@ -1276,6 +1338,14 @@ static inline int clp_defines(const char *option, const char *key)
     return *option == '=';
 }
 
+/* Adds a word to a list that ends at `end`, and gives the new end. */
+static inline char *clp_append(const char *words, char *end, const char *word, size_t length)
+{
+    if (end != words)
+        *end++ = ' ';
+    return (char *)memcpy(end, word, length) + length;
+}
+
 /* Each key's options come from the entry that its value comes from. */
 static inline const char *clp_merge_options(clinfo_plus_device *d)
 {
@@ -1294,15 +1364,39 @@ static inline const char *clp_merge_options(clinfo_plus_device *d)
             while (line->key && !clp_defines(at, line->key))
                 line++;
             wanted = line->key ? clp_source(d, line->key) == entries[side] : wanted;
-            if (wanted && length) {
-                *end = ' ';
-                end += end != d->options;
-                end = (char *)memcpy(end, at, length) + length;
-            }
+            if (wanted && length)
+                end = clp_append(d->options, end, at, length);
             at += length;
         }
     }
     return NULL;
+}
+
+/* Whether one of the stable options is in the minimal set of clinfo_plus/profile/macros.py. */
+static inline int clp_is_minimal(const char *option)
+{
+    static const char *const starts[] = {
+        "SIMD_GROUP_SIZE=", "LOCAL_MEMORY_BANKS=", "LOCAL_MEMORY_BANK_BYTES=",
+        "LOCAL_MEMORY_PADDING_", "FP64_", "ATOMICS_INT64=", "PRIMITIVES_"};
+    if (!clp_starts(option, "-DCLINFO_PLUS_"))
+        return 0;
+    option += strlen("-DCLINFO_PLUS_");
+    if (clp_starts(option + strcspn(option, "= "), "={"))
+        return clp_starts(option, "PRIMITIVES_OPTIONS=");
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (clp_starts(option, starts[i]))
+            return 1;
+    return 0;
+}
+
+static inline const char *clp_select_minimal(clinfo_plus_device *d)
+{
+    const char *at = clinfo_plus_build_options(d);
+    char *end = d->minimal = (char *)calloc(strlen(at) + 2, 1);
+    for (size_t length; end && (length = strcspn(at += strspn(at, " "), " ")); at += length)
+        if (clp_is_minimal(at))
+            end = clp_append(d->minimal, end, at, length);
+    return end ? NULL : "there is not enough memory";
 }
 
 /* The user's profile, in d->own, takes the place of the system's. */
@@ -1363,6 +1457,8 @@ static inline clinfo_plus_device *clinfo_plus_open(cl_device_id device, const ch
         problem = clp_locate(d, clp_whole(device));
     if (!problem && !clp_is(d->entry, "status", "valid"))
         problem = "the device is not valid. See `clinfo-plus status`";
+    if (!problem)
+        problem = clp_select_minimal(d);
     if (why)
         *why = problem;
     if (problem) {

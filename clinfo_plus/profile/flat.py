@@ -141,7 +141,7 @@ def _device(entry: Entry) -> Iterator[Line]:
         if not query.is_empty(value := query.lookup(entry, key)):
             yield key, spell(value)
     if trusted:
-        yield "build_options", " ".join(macros.option_list(entry, stable=True))
+        yield "build_options", " ".join(macros.option_list(entry, "stable"))
 
 
 def _facts(entry: Entry) -> Iterator[tuple[str, Any]]:

@@ -14,6 +14,7 @@ EMPTY: Mapping[Any, Any] = {}  # a default, which nothing may change
 BASELINE = "baseline_"
 FAILING = ("wrong", "failed", "missing", "slow")  # the verdicts that are findings, worst first
 WENT_DOWN = "the machine went down"
+UNVERIFIED = "unverified"  # the status of what the API makes of a driver's word; it is never stored
 HIDDEN = "<hidden>"  # in place of what would identify a machine or a person
 UNVERSIONED = 0  # the version in a record that was made from a profile with none
 _TIME = "%Y-%m-%dT%H:%M:%SZ"

@@ -120,7 +120,7 @@ def require(entry: Entry, key: str, advice: Callable[[], str]) -> Any:
         reason = "it is not reported"
     else:
         reason = f"it has not been measured yet. {advice()}"
-    raise NotFoundError(f"{key} has no value for {entry.id}: {reason}.")
+    raise NotFoundError(f"{key} has no value for {entry.id or entry.name}: {reason}.")
 
 
 def default_id(devices: Sequence[Entry], configured: str | None) -> str | None:

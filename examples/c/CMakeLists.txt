@@ -2,6 +2,6 @@
 cmake_minimum_required(VERSION 3.19)
 project(square C)
 
-find_package(clinfo-plus 1.1 REQUIRED)
+find_package(clinfo-plus 1.5 REQUIRED)
 add_executable(square square.c)
 target_link_libraries(square PRIVATE clinfo-plus::clinfo-plus)

@@ -37,7 +37,7 @@ static void run(cl_device_id device)
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
     check(status, "making a context");
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    check(clBuildProgram(program, 1, &device, clinfo_plus_build_options(d), NULL, NULL), "building");
+    check(clBuildProgram(program, 1, &device, clinfo_plus_minimal_options(d), NULL, NULL), "building");
     cl_kernel kernel = clCreateKernel(program, "square", NULL);
     check(clinfo_plus_launch_sizes(d, kernel, 1, &items, &global, &local), "choosing sizes");
 

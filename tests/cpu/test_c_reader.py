@@ -24,6 +24,13 @@ H200 = Store(runtimes.DATA / "profile-1.yaml").read().devices[1]
 SOURCE = """
 kernel void free_size(global int *out) { *out = 1; }
 kernel __attribute__((reqd_work_group_size(8, 2, 1))) void fixed(global int *out) { *out = 1; }
+kernel void tiles(global int *out, local int *more)
+{
+    local int own[4096];
+    own[*out] = more[*out] = 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    *out = own[out[1]] + more[out[1]];
+}
 """
 RELEASED = runtimes.DATA / "release-1.1.0/include"
 
@@ -341,7 +348,7 @@ def test_the_released_header_gets_the_systems_rates_the_users_and_later_override
 
     def values(reader):
         keys = "memory.copy_gbps", "memory.read_gbps", "launch.max_group_size"
-        return [line.split()[-1].decode() for line in scene.say(reader, *keys)[2:]]
+        return [line.split()[-1].decode() for line in scene.say(reader, *keys)[3:]]
 
     write(scene.system, memory__copy_gbps=(10, "measured"))
     write(scene.own, memory__read_gbps=(20, "measured"))
@@ -372,7 +379,8 @@ def test_both_give_the_same_values_in_a_locale_with_a_decimal_comma(scene):
     assert "simd.group_size 32 4629700416936869888 32" in said
     assert "fp64.supported 1 4607182418800017408 true" in said
     released = scene.say(scene.released, *catalog.KEYS, "no.such_key")
-    assert [line.decode() for line in released] == said
+    assert [line.decode() for line in released] == [*said[:2], "", *said[3:]]
+    assert "-DCLINFO_PLUS_SIMD_GROUP_SIZE=32 " in said[2] and "UUID" not in said[2]
 
 
 @pytest.mark.parametrize(
@@ -387,28 +395,50 @@ def test_both_give_the_same_values_in_a_locale_with_a_decimal_comma(scene):
 )
 def test_both_give_the_same_launch_sizes(scene, kind, width, limit, shape):
     values = {"simd.group_size": width, "launch.max_group_size": limit, "launch.best_shape": shape}
+    values["local_memory.bytes"] = 32768
     findings = {key: Finding(value, "measured") for key, value in values.items()}
     reported = {"compute_units": 12, **({"max_group_sides": [1024, 128, 4]} if shape else {})}
     scene.write(scene.own, {"type": kind, "findings": findings, "reported": reported})
     small_kernels = answer("kernel", fixtures.KERNEL_MAX_GROUP, 48, "N")
     scene.machine.layer(small_kernels, *[AS_GPU] * (kind == "gpu"))
-    chance = random.Random(1)
-    ranges = ["fixed 100 7", "fixed 100", "- 0"] + [
-        " ".join([name, *(str(chance.randint(1, 10 ** chance.randint(1, 6))) for _ in range(n))])
-        for name in ["-"] * 150 + ["free_size"] * 50
-        for n in (1, 2, 3)
-    ]
+    ranges = ["fixed 0 100 7", "fixed 0 100", "- 0 0", "fixed 2049 9 9", "- 32769 5"]
+    ranges += ["free_size 3000 1000000", "tiles 3000 1000000"]
+    ranges += any_ranges(["-"] * 150 + ["tiles"] * 20 + ["free_size"] * 50)
     said = scene.agreed(ranges="\n".join(ranges))
-    assert said[1:4] == ["104/8 8/2 ", "refused", "refused"]
+    assert said[1:8] == ["104/8 8/2 ", *["refused"] * 4, "1000000/8 ", "1000000/4 "]
     assert len(said) == 1 + len(ranges)
     assert max(int(line.split("/")[1]) for line in said[-150::3]) <= 48
 
 
-def test_with_no_profile_c_uses_the_drivers_limits(scene):
+def any_ranges(kernels):
+    def number(digits):
+        return chance.randint(1, 10 ** chance.randint(1, digits))
+
+    chance = random.Random(1)
+    return [
+        " ".join(map(str, [name, chance.choice([0, number(4)]), *(number(6) for _ in range(n))]))
+        for name in kernels
+        for n in (1, 2, 3)
+    ]
+
+
+@pytest.mark.parametrize("kind", ["cpu", "gpu"])
+def test_with_no_profile_both_use_the_drivers_limits(scene, kind):
     shutil.rmtree(scene.own.parent)
-    scene.machine.layer(AS_GPU, answer("kernel", fixtures.KERNEL_MAX_GROUP, 128, "N"))
-    said = scene.say(scene.reader, ranges="free_size 29122\nfixed 9 9\n- 5")
-    assert said == [b"no profile", b"29184/128 ", b"16/8 10/2 ", b"5/1 "]
+    small = answer("device", fixtures.LOCAL_BYTES, 32768, "Q")
+    limit = answer("kernel", fixtures.KERNEL_MAX_GROUP, 128, "N")
+    scene.machine.layer(small, limit, *[AS_GPU] * (kind == "gpu"))
+    ranges = ["free_size 0 29122", "fixed 0 9 9", "tiles 256 29122"]
+    said = scene.agreed(ranges="\n".join(ranges + any_ranges(["free_size", "tiles"] * 20)))
+    assert said[:4] == ["no profile", "29184/128 ", "16/8 10/2 ", "29152/32 "]
+    assert scene.say(scene.reader, ranges="- 0 5\n- 99999 5")[1:] == [b"5/1 "] * 2
+
+
+def test_a_kernel_whose_program_is_released_gets_its_sizes(machine, readers):
+    machine.install(runtimes.INTEL)
+    environment = {**machine.environment, "TEST_SOURCE": SOURCE, "TEST_RELEASE": "1"}
+    said = subprocess.check_output(readers[:1], input="free_size 8 64", env=environment, text=True)
+    assert said.splitlines()[1].startswith("64/")
 
 
 def edit_the_yaml(flat):
@@ -435,8 +465,8 @@ def replace_with(make):
 )
 def test_a_bad_companion_gives_the_defaults(scene, damage):
     damage(scene.own.with_suffix(".flat"))
-    why, options, value = scene.say(scene.reader, "simd.group_size")
-    assert (why, options, value.split()[1::2]) == (b"no companion", b"", [b"-1", b"none"])
+    why, *options, value = scene.say(scene.reader, "simd.group_size")
+    assert (why, options, value.split()[1::2]) == (b"no companion", [b"", b""], [b"-1", b"none"])
     scene.write(scene.system, {"id": "system"})
     assert scene.say(scene.reader) == [b"system"]
 

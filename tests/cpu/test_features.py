@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import fixtures, runtimes
 from tests.support.fixtures import answer, rewrite
-from tests.support.machine import values
+from tests.support.machine import value, values
 
 SVM_CAPABILITIES, SUB_GROUP_SIZES = 0x1053, 0x4108
 OTHER_DEVICES = " ".join(
@@ -80,11 +80,25 @@ def test_an_atomic_that_is_not_atomic_is_denied_and_costs_what_needs_it(quick_pr
 
 
 def test_a_method_that_is_wrong_only_for_odd_groups_is_not_chosen(probed_pocl):
-    serial = "for (uint i = 1; i < size; i++)\n            x += scratch[i];\n        scratch[0]"
-    probed_pocl.layer(rewrite(serial, serial.replace("i < size", "i < (size & ~1)")))
+    rest = "x = clp_column_##T(scratch, whole, 1, size);"
+    probed_pocl.layer(rewrite(rest, rest.replace("size)", "size & ~1)")))
     device = probed_pocl.again("primitives.method")
     assert device["primitives"]["group_sum"]["method"] != "serial"
     assert "serial" not in device["evidence"]["primitives.group_sum.method"]["right"]
+
+
+ONE_BY_ONE = "x = 0; for (uint i = 0; i < size; i++) x += scratch[i]; whole = 0; for (uint first"
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [("for (uint first = 0;", f"{ONE_BY_ONE} = 0;"), ("T part = -(T)0;", "float part = 0;")],
+    ids=["one by one", "doubles as floats"],
+)
+def test_a_method_that_is_inaccurate_is_not_chosen(probed_pocl, fault):
+    probed_pocl.layer(rewrite(*fault))
+    assert probed_pocl.again("primitives.method")["primitives"]["group_sum"]["method"] == "portable"
+    assert "relative error of" in probed_pocl.path.with_name("profile.samples.json").read_text()
 
 
 @pytest.mark.parametrize(
@@ -143,32 +157,95 @@ def use_header(machine, *options):
     said = subprocess.check_output(
         command, input="\n".join([*options, ""]), env=machine.environment, text=True
     )
-    assert said.count("right") == len(options)
+    assert len(said.split()) == len(options)
+    return said.split()
 
 
-def test_the_header_is_right_with_and_without_the_options(quick_profiles, runtime):
+def group_sum_by(method):
+    return f"-DCLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_{method.upper()}"
+
+
+def test_every_method_in_the_header_is_right_and_accurate(quick_profiles, runtime):
     machine = quick_profiles(runtime)
     log = machine.directory / "oclgrind.log"
-    stable = machine.run("export", "options", "--stable").stdout.strip()
-    choices = ["", stable]
-    if "-cl-std" in stable:
-        choices += [machine.run("export", "options").stdout.strip(), stable.rpartition(" ")[0]]
+    [device], stable = machine.devices, machine.run("export", "options", "--stable").stdout.strip()
+    chosen, language = value(device, "primitives.group_sum.method"), device["primitives"]["options"]
+    others = {"serial", *device["evidence"]["primitives.group_sum.method"]["right"]}
+    choices = {"": "portable", stable: chosen}
+    others -= {*choices.values()}
+    choices |= {f"{group_sum_by(method)} {language or ''}": method for method in others}
     if runtime in (runtimes.POCL, runtimes.INTEL):
-        choices += [OTHER_DEVICES]
-    if runtime == runtimes.INTEL:
-        choices += ["-DCLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_SUB_GROUPS"]
+        choices[OTHER_DEVICES] = "portable"
+    machine.environment.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
+    assert use_header(machine, *choices) == [*choices.values()]
     if runtime == runtimes.OCLGRIND:
-        choices += ["-DCLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_SERIAL"]
-        machine.environment.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
-    use_header(machine, *choices)
-    assert runtime != runtimes.OCLGRIND or log.read_text() == ""
+        # The exchange checks the one plain load with which its loop starts.
+        reports = log.read_text().split("\n\n\n")
+        guess = r"Read-write data race.*seen = \*\(volatile global u(int|long) \*\)p;"
+        assert [each for each in reports if each.strip() and not re.search(guess, each, re.S)] == []
+
+
+@pytest.mark.parametrize("runtime", [runtimes.POCL, runtimes.INTEL], ids=lambda r: r.name)
+def test_the_portable_methods_pass_the_selftest_where_others_were_chosen(quick_profiles, runtime):
+    """They are what a program gets with no profile, and the probe tests only the winners fully."""
+    machine = quick_profiles(runtime)
+    machine.edit({"primitives.group_sum.method": "portable", "primitives.options": None})
+    checks = machine.selftest(of=["primitives", "atomics"])
+    assert checks["primitives.group_sum.method"]["outcome"] == "passed"
+
+
+def test_a_programs_own_language_gets_the_best_method_that_it_allows(quick_profiles):
+    machine = quick_profiles(runtimes.INTEL)
+    stable, minimal = (
+        machine.run("export", "options", extent).stdout.strip()
+        for extent in ("--stable", "--minimal")
+    )
+    found = machine.devices[0]["primitives"]["group_sum"]
+    assert (found["method"], found["fallback"] in ("sub_groups", "serial")) == ("standard", True)
+    built_in = minimal.replace(f"FALLBACK_{found['fallback'].upper()}", "FALLBACK_SUB_GROUPS")
+    choices = {
+        f"{stable} -cl-std=CL1.2": found["fallback"],
+        minimal: found["fallback"],
+        f"{minimal} -cl-std=CL3.0": "standard",
+        f"{minimal.replace('CL2_0', 'CL3_0')} -cl-std=CL2.0": found["fallback"],
+        f"{built_in} -cl-std=CL1.1": "portable",
+        f"{stable} -DCLP_PORTABLE": "portable",
+        # The options of a profile from before there were fallbacks.
+        " ".join(o for o in minimal.split() if not re.search("FALLBACK|CL_STD", o)): "portable",
+    }
+    assert use_header(machine, *choices) == [*choices.values()]
+
+
+def test_a_built_in_that_needs_the_drivers_default_language_gets_a_fallback(quick_profiles):
+    """Some drivers default to a newer language than 1.2."""
+    machine = quick_profiles(runtimes.INTEL)
+    marker = "#define CLP_GROUP_SUM_BY_SUB_GROUPS 1"
+    hidden = "#if __OPENCL_C_VERSION__ < 200\n#error\n#endif\n"
+    machine.layer(rewrite(marker, hidden + marker), rewrite("CLP_USES(GROUP_SUM, STANDARD)", "0"))
+    found = machine.again("primitives.method")["primitives"]
+    assert found["options"] == "-cl-std=CL2.0"
+    assert (found["group_sum"]["method"], found["group_sum"]["fallback"]) == (
+        "sub_groups",
+        "serial",
+    )
+
+
+def test_like_cards_settle_a_near_tie_in_the_same_way(pocl):
+    pocl.environment["POCL_DEVICES"] = "pthread pthread"
+    pocl.probe("--only", "primitives.method")
+    samples = pocl.path.with_name("profile.samples.json").read_text()
+    first = value(pocl.devices[0], "primitives.group_sum.method")
+    assert re.findall(r'"earlier": {"method": ([^,]+)', samples)[3::4] == ["null", f'"{first}"']
+    options = {pocl.run("export", "options", "--minimal", "--device", n).stdout for n in (0, 1)}
+    assert len(options) == 1
 
 
 @pytest.mark.parametrize("runtime", [runtimes.POCL, runtimes.INTEL], ids=lambda r: r.name)
 def test_the_released_header_is_right_with_this_releases_options(quick_profiles, runtime):
     machine = quick_profiles(runtime)
     machine.environment["TEST_INCLUDE_DIR"] = str(runtimes.DATA / "release-1.1.0/include")
-    use_header(machine, machine.run("export", "options", "--stable").stdout.strip())
+    extents = "--stable", "--minimal"
+    use_header(machine, *(machine.run("export", "options", e).stdout.strip() for e in extents))
 
 
 def test_two_probes_give_the_same_stable_options(probed_pocl):
@@ -179,4 +256,4 @@ def test_two_probes_give_the_same_stable_options(probed_pocl):
 
 def test_the_three_examples_get_right_answers(probed_pocl):
     command = [sys.executable, runtimes.ROOT / "examples/primitives.py"]
-    assert subprocess.check_output(command, env=probed_pocl.environment).count(b"as fast") == 3
+    assert subprocess.check_output(command, env=probed_pocl.environment).count(b"as fast") == 6

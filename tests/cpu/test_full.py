@@ -13,7 +13,7 @@ from tests.support.machine import Machine, value
 UNITS = ("GB/s", "GFLOPS", "GOPS")
 RATES = [key for key, field in VALUES.items() if field.unit in UNITS and "fp16" not in key]
 # Oclgrind has no halves or matrix units, and it sees the primitives in a quick probe.
-ELSEWHERE = {"name", "multiply_add_halves", "multiply_matrices", "use_atomic_add", "use_group_sum"}
+ELSEWHERE = {"name", "multiply_add_halves", "multiply_matrices", "use_atomic_add_", "use_"}
 # With this much, the arrays are 6 MiB each and a probe is soon over.
 SMALL_MEMORY = answer("device", fixtures.GLOBAL_BYTES, 64 << 20, "Q")
 
@@ -79,7 +79,7 @@ def test_the_tuned_kernels_run_in_the_selftest_with_the_profiles_settings(finish
     for name in ("float transpose, 67×37", "double transpose, 128×192", "float reduction of 1"):
         assert names[f"tuned {name}"]["outcome"] == "passed"
     honest = machine.path.read_bytes()
-    machine.edit({"transpose.vector": 5, "reduction.per_item": 3})
+    machine.edit({"transpose.vector": 5, "reduction.vector": 3})
     failed = [
         n
         for n, c in machine.selftest(expect=1, of=["transpose", "reduction"]).items()
@@ -95,8 +95,8 @@ def test_kernels_that_do_less_than_they_should_set_no_record(probed_pocl):
         SMALL_MEMORY,
         rewrite("    EACH_CHAIN(START)", "rounds /= 2; EACH_CHAIN(START)"),
         rewrite("k < share; k++, at +=", "k < share - 1; k++, at +="),
-        rewrite("d += vectors[at + 3 * quarter];", ";"),
-        rewrite("PUT(HIGH(ac, bd), 3);", ";"),
+        rewrite(" + mine[i + 3 * quarter]", " "),
+        rewrite("CLP_PUT(CLP_HIGH(ac, bd), 3);", ";"),
         rewrite("FOUR_TIMES(FOUR_TIMES(at = ring[at];))", "at = ring[at];"),
         rewrite("sum += form;", "sum += form * 1.000001f;"),
         rewrite("((x) / (y))", "((y) / (x))"),
@@ -175,4 +175,7 @@ def test_oclgrind_finds_no_fault_in_the_kernels_that_are_timed(machine):
         *re.findall(r"kernel [^;{]*?void (\w+)", text),
         "fill",
         "count_right",
+        "clp_reduce",
+        "clp_transpose",
+        "clp_transpose_double",
     } - ran == ELSEWHERE

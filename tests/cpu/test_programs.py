@@ -9,30 +9,7 @@ import pytest
 from tests.support import runtimes
 from tests.support.fixtures import AS_GPU
 from tests.support.names import AWKWARD
-
-EXAMPLES = runtimes.ROOT / "examples"
-PRELUDE = """
-import json, warnings, numpy as np, pyopencl as cl, clinfo_plus
-from clinfo_plus import characterize
-warnings.simplefilter("ignore")
-devices = cl.get_platforms()[0].get_devices()
-def attempt(action):
-    try:
-        return action()
-    except (clinfo_plus.Error, RuntimeError, TypeError) as error:
-        return type(error).__name__
-"""
-
-
-def output(machine, *command, **variables):
-    environment = {**machine.environment, **variables}
-    return subprocess.check_output(command, env=environment, cwd=machine.directory, text=True)
-
-
-def evaluate(machine, expression, setup="", **variables):
-    script = f"{PRELUDE}\n{setup}\nprint(json.dumps({expression}))"
-    return json.loads(output(machine, sys.executable, "-c", script, **variables))
-
+from tests.support.programs import EXAMPLES, evaluate, output
 
 FIND_EACH = "[attempt(lambda: clinfo_plus.load().device(each).id) for each in devices]"
 
@@ -181,7 +158,8 @@ def test_the_pyopencl_example_says_what_it_lacks(quick_profiles):
     machine.path.write_text(
         json.dumps({**machine.profile, "devices": [machine.devices[0] | {"name": "another"}]})
     )
-    assert fails() == (5, "pocl-cpu is in the profile, but no driver lists it\n")
+    code, said = fails()
+    assert code == 5 and "pocl-cpu is in the profile, but no driver here lists it" in said
     machine.path.unlink()
     code, said = fails()
     assert code == 3 and "Run `clinfo-plus probe`" in said

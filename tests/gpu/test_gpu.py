@@ -68,16 +68,46 @@ def test_each_wrong_value_is_named_and_no_right_one(host):
         assert failed == {key for key in changes if changes[key] != value(truth, key)}
 
 
-def test_the_example_gets_right_answers(host):
-    command = [sys.executable, ROOT / "examples/gain.py", GPU]
-    assert subprocess.check_output(command, env=host.environment).count(b"as fast") == 2
+def python(machine, *arguments, lines="", **variables):
+    command, environment = [sys.executable, *arguments], {**machine.environment, **variables}
+    return subprocess.check_output(command, input=lines, env=environment, text=True)
 
 
-def test_the_header_is_right_with_and_without_the_options(host):
-    command = [sys.executable, "-m", "tests.support.use_header", GPU, "31", "32", "33", "200"]
-    options = "\n" + host.run("export", "options", "--stable", "--device", GPU).stdout
-    said = subprocess.check_output(command, input=options, env=host.environment, text=True)
-    assert said.count("right") == 2
+@pytest.mark.parametrize(("name", "figures"), [("gain", 3), ("primitives", 6)])
+def test_the_examples_get_right_answers(host, name, figures):
+    assert python(host, ROOT / f"examples/{name}.py", GPU).count("as fast") == figures
+
+
+def test_one_program_is_right_with_and_without_a_profile(host):
+    program, platform = ROOT / "examples/anywhere.py", first_gpu(host)["platform"]
+    assert f"{first_gpu(host)['name']} (valid)" in python(host, program, PYOPENCL_CTX=platform)
+    host.path.unlink()
+    assert "(unverified)" in python(host, program, PYOPENCL_CTX=platform)
+
+
+def options(machine, *extent):
+    return machine.run("export", "options", *extent, "--device", GPU).stdout
+
+
+def test_every_method_in_the_header_is_right_and_accurate(host):
+    methods = first_gpu(host)["evidence"]["primitives.group_sum.method"]["right"]
+    stable, language = options(host, "--stable"), first_gpu(host)["primitives"]["options"] or ""
+    lines = [
+        "",
+        stable.strip(),
+        f"{stable.strip()} -cl-std=CL1.2",
+        options(host, "--minimal").strip(),
+    ]
+    lines += [f"-DCLINFO_PLUS_PRIMITIVES_GROUP_SUM_METHOD_{m.upper()} {language}" for m in methods]
+    sizes = "16", "17", "31", "32", "33", "129"
+    said = python(host, "-m", "tests.support.use_header", GPU, *sizes, lines="\n".join(lines))
+    assert len(said.split()) == len(lines)
+
+
+def test_the_shipped_kernels_are_right_at_any_size(host):
+    lines = "\n" + options(host, "--stable") + options(host)
+    said = python(host, "-m", "tests.support.use_tuned", GPU, "100003", lines=lines)
+    assert said.count("right") == 3
 
 
 @pytest.mark.parametrize("command", ["check", "burn --for 3s --memory 1G"])

@@ -1,4 +1,6 @@
-"""The C header, found through the package's own pkg-config and CMake files."""
+"""The C header, found through the package's own pkg-config and CMake files, and the examples."""
+
+import re
 
 import pytest
 
@@ -28,3 +30,11 @@ def test_cmake_finds_it(root):
     options = f"-DCMAKE_PREFIX_PATH={root}/usr -DCMAKE_C_FLAGS='{STRICT}'"
     shell(f"cmake -S '{EXAMPLE}' -B {root}/build {options}; cmake --build {root}/build")
     assert "last square 848032641" in shell(f"OCL_ICD_VENDORS=pocl.icd {root}/build/square")
+
+
+def test_the_manuals_links_to_pages_and_examples_lead_to_files(root):
+    pages = [*(root / "usr/share/doc/clinfo-plus").rglob("*.md")]
+    pattern = r"\]\(([\w./]*\.md|[./]*examples/[\w./]*)[#)]"
+    links = [page.parent / to for page in pages for to in re.findall(pattern, page.read_text())]
+    assert {"anywhere.py", "kernels.md"} <= {link.name for link in links}
+    assert [link for link in links if not link.exists()] == []

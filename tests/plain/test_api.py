@@ -20,8 +20,38 @@ def test_values_are_attributes(recorded):
     assert gpu.launch.partial_options is None
     assert gpu.evidence("reported.compute_units") == {"source": "reported"}
     assert "-DCLINFO_PLUS_SIMD_GROUP_SIZE=32" in gpu.build_options()
-    with pytest.raises(AttributeError, match=r"simd\.width"):
+    with pytest.raises(AttributeError, match=r"no simd\.width\. Did you mean"):
         _ = gpu.simd.width
+
+
+def test_a_default_stands_in_for_null_and_for_nothing_else(recorded):
+    gpu = clinfo_plus.load().device("gpu")
+    assert gpu.get("launch.partial_options", "") == ""
+    assert gpu.get("launch.partial_options", None) is None
+    assert gpu.get("launch.partial", True) is False
+    assert (gpu.get("local_memory.banks", default=16), gpu.why) == (32, None)
+    with pytest.raises(clinfo_plus.NotFoundError, match="has no value"):
+        gpu.get("launch.partial_options")
+    with pytest.raises(clinfo_plus.NotFoundError, match=r"Did you mean local_memory\.banks"):
+        gpu.get("local_memory.bank", 16)
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [("banks", "local_memory.banks"), ("SIMD.size", "simd.group_size"), ("warp", ""), ("", "")],
+)
+def test_a_mistyped_key_gets_a_few_near_names(recorded, word, meant):
+    with pytest.raises(clinfo_plus.NotFoundError) as raised:
+        clinfo_plus.load().device().get(word)
+    names = str(raised.value).partition("Did you mean ")[2].rstrip("?").split(" or ")
+    assert len(names) <= 6 and {*names} <= {*catalog.KEYS}
+    assert not meant or meant in names
+
+
+def test_a_printed_topic_shows_its_values(recorded):
+    gpu = clinfo_plus.load().device()
+    assert str(gpu.fp64) == "fp64(supported=True, extension='cl_khr_fp64')"
+    assert "bytes=49152, padding(float=1, double=1, float4=1), " in repr(gpu.local_memory)
 
 
 def test_an_invalid_device_has_a_name_and_no_values(edit_gpu):
@@ -29,7 +59,8 @@ def test_an_invalid_device_has_a_name_and_no_values(edit_gpu):
     profile = clinfo_plus.load()
     gpu = profile.devices[1]
     assert gpu.name == "NVIDIA H200"
-    for use in (profile.device, gpu.build_options, lambda: gpu.simd.group_size):
+    assert "wrong sums" in repr(gpu.simd)
+    for use in (profile.device, gpu.build_options, gpu.to_pyopencl, lambda: gpu.simd.group_size):
         with pytest.raises(clinfo_plus.DeviceError, match="wrong sums"):
             use()
 
@@ -42,7 +73,7 @@ def test_the_annotations_are_the_table_of_fields():
             elif not name.startswith("_"):
                 yield prefix + name
 
-    assert sorted(annotated(clinfo_plus.Device)) == sorted(catalog.KEYS)
+    assert sorted(annotated(clinfo_plus.Device)) == sorted([*catalog.KEYS, "why"])
 
 
 def test_a_device_can_be_compared_and_sent_to_another_process(probed):
@@ -78,6 +109,23 @@ def test_launch_sizes_cover_the_work_within_the_limit(edit_gpu, width, limit):
         for count, whole, side in zip(items, padded, group, strict=True):
             assert whole % side == 0
             assert count <= whole < count + side
+
+
+@pytest.mark.parametrize("kind", ["gpu", "cpu"])
+def test_a_group_fits_in_local_memory(edit_gpu, kind):
+    edit_gpu(lambda gpu: gpu.update(type=kind))
+    edit_gpu(lambda gpu: gpu["launch"].update(max_group_size=1024))
+    device, chance = clinfo_plus.load().device(), random.Random(1)
+    assert device.launch_sizes(1 << 20, local_bytes=4) == device.launch_sizes(1 << 20)
+    assert device.launch_sizes(1 << 20, local_bytes=200)[1] == (128,)
+    assert device.launch_sizes(1 << 20, local_bytes=49152)[1] == (1,)
+    for _ in range(300):
+        items = [chance.randint(1, 10 ** chance.randint(1, 6)) for _ in range(chance.randint(1, 3))]
+        each = chance.randint(1, 10 ** chance.randint(1, 4))
+        assert math.prod(device.launch_sizes(items, local_bytes=each)[1]) * each <= 49152
+    for each, words in ((49153, "has 49152 left"), (-1, "0 or more")):
+        with pytest.raises(ValueError, match=words):
+            device.launch_sizes(5, local_bytes=each)
 
 
 def test_launch_sizes_take_numpys_counts_but_not_its_data(recorded):
@@ -123,7 +171,11 @@ def test_anything_that_names_no_device_is_a_type_error(recorded, which):
 def test_a_path_key_or_range_of_the_wrong_type_is_a_type_error(recorded):
     device, load = clinfo_plus.load().device(), clinfo_plus.load
     calls = (load, 0), (load, b""), (device.get, None), (device.evidence, 3)
-    for function, argument in (*calls, (device.launch_sizes, b"12")):
+    for function, argument in (
+        *calls,
+        (clinfo_plus.for_device, "gpu"),
+        (device.launch_sizes, b"12"),
+    ):
         with pytest.raises(TypeError):
             function(argument)
 

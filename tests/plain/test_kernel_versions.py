@@ -41,6 +41,8 @@ def test_no_kernel_has_changed_under_the_same_version(now):
     [
         ("probes/banks/banks.cl", "banks", "padding.float"),
         ("include/clinfo_plus.cl", "primitives.method primitives.speedup peak.int8", "language"),
+        ("include/clp_transpose.cl", "transpose.float transpose.double", "streams.reduction"),
+        ("include/clp_reduce.cl", "streams.reduction", "transpose.float"),
         ("probes/simd_width/lockstep.cl", "simd_width simd_choices", "banks"),
         ("probes/padding/padding.cl", "padding.float local_bandwidth", "banks"),
         ("device/selftest/reduce.cl", "group_limit self_test fp64", "atomics"),

@@ -347,7 +347,7 @@ def test_c_and_python_make_the_same_of_any_two_entries(stub_profiles, tmp_path):
         for role in chance.sample(["system", "user"], 2):
             stub_profiles.write(role, any_gpu(chance, stub_profiles, own=role == "user"))
         said = subprocess.check_output([reader, *catalog.KEYS], cwd=tmp_path, input="", text=True)
-        verdict, options, *values = said.splitlines()[: 2 + len(catalog.KEYS)]
+        verdict, options, minimal, *values = said.splitlines()[: 3 + len(catalog.KEYS)]
         outcomes.add(verdict)
         entry = locate.locate(None).survey.devices[0]
         if not query.is_trusted(entry):
@@ -357,7 +357,8 @@ def test_c_and_python_make_the_same_of_any_two_entries(stub_profiles, tmp_path):
         texts = ["none" if query.is_empty(value) else spell(value) for value in found]
         in_c = [line.split(" ", 3)[3] for line in values]
         assert [*zip(catalog.KEYS, in_c, strict=True)] == [*zip(catalog.KEYS, texts, strict=True)]
-        assert sorted(options.split(" ")) == sorted(macros.option_list(entry, stable=True)), number
+        for extent, words in (("stable", options), ("minimal", minimal)):
+            assert sorted(words.split(" ")) == sorted(macros.option_list(entry, extent)), number
     assert outcomes == {"stub-0", "stale", "not valid"}
 
 

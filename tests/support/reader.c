@@ -1,6 +1,7 @@
 /* What clinfo_plus.h says of each live device. reader.py prints the same from Python.
 
-   The arguments are keys. Each line of stdin is a kernel's name, or "-", and a range. */
+   The arguments are keys. Each line of stdin is a kernel's name, or "-", the bytes of local
+   memory for each work-item, and a range. */
 
 #define CL_TARGET_OPENCL_VERSION 120
 #ifndef REAL_PATHS
@@ -11,6 +12,12 @@
 #include <clinfo_plus.h>
 #include <locale.h>
 #include <pthread.h>
+
+#ifdef RELEASED
+#define clinfo_plus_minimal_options(d) ""
+#define clinfo_plus_launch_sizes_local(d, kernel, count, items, bytes, global, local) \
+    clinfo_plus_launch_sizes(d, kernel, count, items, global, local)
+#endif
 
 static cl_program build(cl_device_id device)
 {
@@ -25,12 +32,17 @@ static void say_sizes(const clinfo_plus_device *d, cl_device_id device)
 {
     cl_program program = NULL;
     char line[200], name[32];
-    size_t items[3], global[3], local[3];
+    size_t bytes, items[3], global[3], local[3];
     while (fgets(line, sizeof line, stdin)) {
-        int count = sscanf(line, "%31s %zu %zu %zu", name, items, items + 1, items + 2) - 1;
+        int count = sscanf(line, "%31s %zu %zu %zu %zu", name, &bytes, items, items + 1, items + 2) - 2;
         program = program || *name == '-' ? program : build(device);
         cl_kernel kernel = *name == '-' ? NULL : clCreateKernel(program, name, NULL);
-        if (clinfo_plus_launch_sizes(d, kernel, count, items, global, local))
+        if (getenv("TEST_RELEASE") && !clReleaseProgram(program))
+            program = NULL;
+        if (!strcmp(name, "tiles")) /* as after an earlier launch */
+            clSetKernelArg(kernel, 1, 8192, NULL);
+        if (bytes ? clinfo_plus_launch_sizes_local(d, kernel, count, items, bytes, global, local)
+                  : clinfo_plus_launch_sizes(d, kernel, count, items, global, local))
             count = 0;
         for (int i = 0; i < count; i++)
             printf("%zu/%zu ", global[i], local[i]);
@@ -66,7 +78,7 @@ static void say(cl_device_id device, char **keys)
          : strstr(why, ".flat file")         ? "no companion"
                                              : why);
     if (*keys)
-        puts(clinfo_plus_build_options(d));
+        printf("%s\n%s\n", clinfo_plus_build_options(d), clinfo_plus_minimal_options(d));
     for (; *keys; keys++) {
         double number = clinfo_plus_number(d, *keys, -1);
         long long bits;

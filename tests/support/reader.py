@@ -36,13 +36,16 @@ def say_value(device, key):
 
 def say_sizes(device, live):
     program = None
-    for name, *items in map(str.split, sys.stdin):
+    for name, local_bytes, *items in map(str.split, sys.stdin):
         if name != "-" and not program:
             context = cl.Context([live])
             program = cl.Program(context, os.environ["TEST_SOURCE"]).build()
         kernel = None if name == "-" else cl.Kernel(program, name)
+        if name == "tiles":
+            kernel.set_arg(1, cl.LocalMemory(8192))
         try:
-            sizes = device.launch_sizes([*map(int, items)], kernel=kernel)
+            counts = [*map(int, items)]
+            sizes = device.launch_sizes(counts, kernel=kernel, local_bytes=int(local_bytes))
         except ValueError:
             print("refused")
         else:
@@ -54,10 +57,12 @@ def say(live, keys):
         device = clinfo_plus.load().device(live)
     except clinfo_plus.Error as error:
         print(VERDICTS[type(error)])
+        say_sizes(clinfo_plus.for_device(live), live)
         return
     print(device.id)
     if keys:
         print(*device.build_options(stable=True))
+        print(*device.build_options(minimal=True))
     for key in keys:
         say_value(device, key)
     say_sizes(device, live)
