@@ -24,7 +24,7 @@ class Topic:
                 return copied(query.lookup(self._usable(), key))
             if any(known.startswith(f"{key}.") for known in keys):
                 return Topic(self._entry, f"{key}.")
-        raise AttributeError(f"a device has no {key}. {did_you_mean(key, keys)}")
+        raise AttributeError(f"a device has no {key}. {did_you_mean(name, self._names())}")
 
     def _usable(self) -> Entry:
         return self._entry if self._entry.status == UNVERIFIED else query.trusted(self._entry)

@@ -21,7 +21,8 @@ _DEEPEST_GROUP = 64  # NVIDIA's limit for the third side, for a profile that giv
 # Padding may add one part in this many to each side. Three sides of a CPU's then add under 25%.
 _GPU_SLACK, _CPU_SLACK = 8, 16
 _USUAL_ROOM = 32768  # the least local memory of OpenCL's full profile, for a driver that gives none
-_RESERVED_BYTES = 128  # of local memory; drivers keep a little for arguments
+# Of local memory. Drivers keep a little, and Intel's rounds the arguments up to this.
+_RESERVED_BYTES = 1024
 
 
 class Limits(NamedTuple):

@@ -1,5 +1,6 @@
 """The profile, for Python programs."""
 
+import math
 import operator
 import os
 import sys
@@ -46,6 +47,13 @@ class Device(topics.Topics):
     def __repr__(self) -> str:
         return f"<clinfo_plus.Device {self.id or self.name}: {self.status}>"
 
+    def __deepcopy__(self, memo: object) -> "Device":
+        """It cannot change."""
+        return self
+
+    def __copy__(self) -> "Device":
+        return self
+
     def __getstate__(self) -> dict[str, Any]:
         """A handle means nothing to another process."""
         return {**vars(self), "_live": ()}
@@ -67,7 +75,7 @@ class Device(topics.Topics):
         if self._live:
             return live.one(self._live) if self._live[1:] else self._live[0]
         if not self._view:
-            raise NotFoundError(f"{self.name} belongs to another process. Call for_device here.")
+            raise NotFoundError(f"{self.name} was pickled with no profile. Call for_device again.")
         return live.find(self._view, self._usable())
 
     def evidence(self, key: str) -> dict[str, Any]:
@@ -95,23 +103,28 @@ class Device(topics.Topics):
         kernel: LiveObject,
         items: SupportsIndex | Iterable[SupportsIndex],
         candidates: Iterable[SupportsIndex | Iterable[SupportsIndex]] | None = None,
+        *,
+        local_bytes: SupportsIndex = 0,
     ) -> list[launch_timing.Timing]:
         """Time a pyopencl.Kernel with several local sizes, and list them with the fastest first.
 
         Set the kernel's arguments first. It runs many times, so it must be safe to repeat.
-        A size that the driver refuses is left out.
+        A size that the driver refuses is left out. If the arguments take local memory, no group is
+        larger than that of `launch_sizes` with the same `local_bytes`, unless it is a candidate.
         """
         counts = launch.counts_of(items)
-        if candidates is None:
-            groups = [*launch_timing.candidates(counts, self._limits(kernel))]
-        else:
-            groups = [*map(launch.counts_of, candidates)]
-        if any(len(group) != len(counts) for group in groups):
+        groups = None if candidates is None else [*map(launch.counts_of, candidates)]
+        if any(len(group) != len(counts) for group in groups or ()):
             raise ValueError("each candidate should have as many dimensions as items has")
         from clinfo_plus.api import live
 
         live.expect(queue, "CommandQueue")
         live.expect(kernel, "Kernel")
+        if groups is None:
+            limits = self._limits(kernel, local_bytes)
+            groups = [*map(list, launch_timing.candidates(counts, limits))]
+            if local_bytes or live.has_local_arguments(kernel, queue):
+                groups = [group for group in groups if math.prod(group) <= math.prod(groups[0])]
         return launch_timing.time_each(queue, kernel, counts, groups)
 
     def _limits(self, kernel: LiveObject | None, local_bytes: SupportsIndex = 0) -> launch.Limits:

@@ -16,6 +16,8 @@
 #ifndef CLINFO_PLUS_CL
 #define CLINFO_PLUS_CL
 
+/* Even local names start with clp_, so that no macro of a program's can clash with them. */
+
 /* A function that is not called must leave nothing behind: a compiler may crash on atomics. */
 #if __OPENCL_C_VERSION__ >= 120
 #define CLP_FUNCTION static inline
@@ -52,7 +54,8 @@
 #endif
 
 /* ---- What the chip has ------------------------------------------------------------------------
-   A compiler may accept an instruction that the chip lacks, so the options alone never select one. */
+   A compiler may accept an instruction that the chip lacks, so the options alone never select
+   one. */
 
 /* NVIDIA's assembler fails the build if the chip is too old for an instruction. */
 #if defined(__NVPTX__) || defined(__NV_CL_C_VERSION) || defined(cl_nv_pragma_unroll)
@@ -109,36 +112,36 @@
 float __builtin_IB_atomic_add_global_f32(global float *, float);
 #endif
 
-CLP_FUNCTION float clp_atomic_add_float(volatile global float *p, float x)
+CLP_FUNCTION float clp_atomic_add_float(volatile global float *clp_p, float clp_x)
 {
 #if CLP_USES(ATOMIC_ADD_FLOAT, PTX) && defined(CLP_HAS_PTX)
 #define CLP_ATOMIC_ADD_FLOAT_BY_PTX 1
-    float old;
+    float clp_old;
     __asm__ __volatile__("atom.global.add.f32 %0, [%1], %2;"
-                         : "=f"(old) : "l"(p), "f"(x) : "memory");
-    return old;
+                         : "=f"(clp_old) : "l"(clp_p), "f"(clp_x) : "memory");
+    return clp_old;
 #elif CLP_USES(ATOMIC_ADD_FLOAT, AMDGCN) && defined(CLP_HAS_AMDGCN_ADD_FLOAT)
 #define CLP_ATOMIC_ADD_FLOAT_BY_AMDGCN 1
-    return __builtin_amdgcn_global_atomic_fadd_f32((global float *)p, x);
+    return __builtin_amdgcn_global_atomic_fadd_f32((global float *)clp_p, clp_x);
 #elif CLP_USES(ATOMIC_ADD_FLOAT, INTEL) && defined(CLP_HAS_INTEL_ADD_FLOAT)
 #define CLP_ATOMIC_ADD_FLOAT_BY_INTEL 1
-    return __builtin_IB_atomic_add_global_f32((global float *)p, x);
+    return __builtin_IB_atomic_add_global_f32((global float *)clp_p, clp_x);
 #elif CLP_USES(ATOMIC_ADD_FLOAT, STANDARD) && defined(CLP_HAS_STANDARD_ADD)
 #define CLP_ATOMIC_ADD_FLOAT_BY_STANDARD 1
-    return atomic_fetch_add_explicit((volatile global atomic_float *)p, x, memory_order_relaxed,
-                                     memory_scope_device);
+    return atomic_fetch_add_explicit((volatile global atomic_float *)clp_p, clp_x,
+                                     memory_order_relaxed, memory_scope_device);
 #else
 #define CLP_ATOMIC_ADD_FLOAT_BY_PORTABLE 1
     /* Mesa's Zink makes invalid code unless an integer operation comes between the sum and the
        exchange. */
-    uint guess, zero = get_work_dim() >> 2;
-    uint seen = *(volatile global uint *)p;
+    uint clp_guess, clp_zero = get_work_dim() >> 2;
+    uint clp_seen = *(volatile global uint *)clp_p;
     do {
-        guess = seen;
-        seen = atomic_cmpxchg((volatile global uint *)p, guess,
-                              as_uint(as_float(guess) + x) | zero);
-    } while (seen != guess);
-    return as_float(seen);
+        clp_guess = clp_seen;
+        clp_seen = atomic_cmpxchg((volatile global uint *)clp_p, clp_guess,
+                                  as_uint(as_float(clp_guess) + clp_x) | clp_zero);
+    } while (clp_seen != clp_guess);
+    return as_float(clp_seen);
 #endif
 }
 
@@ -150,30 +153,31 @@ CLP_FUNCTION float clp_atomic_add_float(volatile global float *p, float x)
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #endif
 
-CLP_FUNCTION double clp_atomic_add_double(volatile global double *p, double x)
+CLP_FUNCTION double clp_atomic_add_double(volatile global double *clp_p, double clp_x)
 {
 #if CLP_USES(ATOMIC_ADD_DOUBLE, PTX) && defined(CLP_HAS_PTX)
 #define CLP_ATOMIC_ADD_DOUBLE_BY_PTX 1
-    double old;
+    double clp_old;
     __asm__ __volatile__("atom.global.add.f64 %0, [%1], %2;"
-                         : "=d"(old) : "l"(p), "d"(x) : "memory");
-    return old;
+                         : "=d"(clp_old) : "l"(clp_p), "d"(clp_x) : "memory");
+    return clp_old;
 #elif CLP_USES(ATOMIC_ADD_DOUBLE, AMDGCN) && defined(CLP_HAS_AMDGCN_ADD_DOUBLE)
 #define CLP_ATOMIC_ADD_DOUBLE_BY_AMDGCN 1
-    return __builtin_amdgcn_global_atomic_fadd_f64((global double *)p, x);
+    return __builtin_amdgcn_global_atomic_fadd_f64((global double *)clp_p, clp_x);
 #elif CLP_USES(ATOMIC_ADD_DOUBLE, STANDARD) && defined(CLP_HAS_STANDARD_ADD)
 #define CLP_ATOMIC_ADD_DOUBLE_BY_STANDARD 1
-    return atomic_fetch_add_explicit((volatile global atomic_double *)p, x, memory_order_relaxed,
-                                     memory_scope_device);
+    return atomic_fetch_add_explicit((volatile global atomic_double *)clp_p, clp_x,
+                                     memory_order_relaxed, memory_scope_device);
 #else
 #define CLP_ATOMIC_ADD_DOUBLE_BY_PORTABLE 1
-    ulong guess;
-    ulong seen = *(volatile global ulong *)p;
+    ulong clp_guess;
+    ulong clp_seen = *(volatile global ulong *)clp_p;
     do {
-        guess = seen;
-        seen = atom_cmpxchg((volatile global ulong *)p, guess, as_ulong(as_double(guess) + x));
-    } while (seen != guess);
-    return as_double(seen);
+        clp_guess = clp_seen;
+        clp_seen = atom_cmpxchg((volatile global ulong *)clp_p, clp_guess,
+                                as_ulong(as_double(clp_guess) + clp_x));
+    } while (clp_seen != clp_guess);
+    return as_double(clp_seen);
 #endif
 }
 #endif
@@ -185,28 +189,30 @@ CLP_FUNCTION double clp_atomic_add_double(volatile global double *p, double x)
 int __builtin_IB_dp4a_ss(int, int, int, bool);
 #endif
 
-CLP_FUNCTION int clp_dot4(char4 a, char4 b, int sum)
+CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
 {
 #if CLP_USES(DOT4, PTX) && defined(CLP_HAS_PTX)
 #define CLP_DOT4_BY_PTX 1
-    __asm__("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(as_int(a)), "r"(as_int(b)));
-    return sum;
+    __asm__("dp4a.s32.s32 %0, %1, %2, %0;"
+            : "+r"(clp_sum) : "r"(as_int(clp_a)), "r"(as_int(clp_b)));
+    return clp_sum;
 #elif CLP_USES(DOT4, AMDGCN) && defined(CLP_HAS_SDOT4)
 #define CLP_DOT4_BY_AMDGCN 1
-    return __builtin_amdgcn_sdot4(as_int(a), as_int(b), sum, false);
+    return __builtin_amdgcn_sdot4(as_int(clp_a), as_int(clp_b), clp_sum, false);
 #elif CLP_USES(DOT4, AMDGCN_GFX11) && defined(CLP_HAS_SUDOT4)
 #define CLP_DOT4_BY_AMDGCN_GFX11 1
-    return __builtin_amdgcn_sudot4(true, as_int(a), true, as_int(b), sum, false);
+    return __builtin_amdgcn_sudot4(true, as_int(clp_a), true, as_int(clp_b), clp_sum, false);
 #elif CLP_USES(DOT4, INTEL) && defined(CLP_HAS_INTEL_DP4A)
 #define CLP_DOT4_BY_INTEL 1
-    return __builtin_IB_dp4a_ss(sum, as_int(a), as_int(b), false);
+    return __builtin_IB_dp4a_ss(clp_sum, as_int(clp_a), as_int(clp_b), false);
 #elif CLP_USES(DOT4, STANDARD)
 #define CLP_DOT4_BY_STANDARD 1
-    return as_int(as_uint(sum) + as_uint(dot(a, b)));
+    return as_int(as_uint(clp_sum) + as_uint(dot(clp_a, clp_b)));
 #else
 #define CLP_DOT4_BY_PORTABLE 1
     /* NVIDIA's compiler turns this form into one instruction. With int4 it is ten times slower. */
-    return as_int(as_uint(sum) + as_uint(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w));
+    return as_int(as_uint(clp_sum) + as_uint(clp_a.s0 * clp_b.s0 + clp_a.s1 * clp_b.s1 +
+                                             clp_a.s2 * clp_b.s2 + clp_a.s3 * clp_b.s3));
 #endif
 }
 
@@ -220,9 +226,11 @@ CLP_FUNCTION int clp_dot4(char4 a, char4 b, int sum)
    CLP_READ_SUM. */
 
 #define CLP_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
-#define CLP_FOUR(at, step) \
-    ((scratch[at] + scratch[at + step]) + (scratch[at + 2 * step] + scratch[at + 3 * step]))
+#define CLP_FOUR(at, step)                        \
+    ((clp_scratch[at] + clp_scratch[at + step]) + \
+     (clp_scratch[at + 2 * step] + clp_scratch[at + 3 * step]))
 #define CLP_EIGHT(at) (CLP_FOUR(at, 1) + CLP_FOUR(at + 4, 1))
+#define CLP_COLUMN(T, first, step, end) clp_column_##T(clp_scratch, first, step, end)
 
 /* Replaces `word` by that of the lane whose number differs in the bit `apart`. */
 #if CLP_USES(GROUP_SUM, PTX) && defined(CLP_HAS_PTX)
@@ -235,73 +243,74 @@ CLP_FUNCTION int clp_dot4(char4 a, char4 b, int sum)
 #endif
 
 #if defined(CLP_SWAP)
-#define CLP_ADD_float(apart)                          \
-    {                                                 \
-        int word = as_int(x);                         \
-        CLP_SWAP(word, apart)                         \
-        x += as_float(word);                          \
+#define CLP_ADD_float(apart)                                                                   \
+    {                                                                                          \
+        int clp_word = as_int(clp_x);                                                          \
+        CLP_SWAP(clp_word, apart)                                                              \
+        clp_x += as_float(clp_word);                                                           \
     }
-#define CLP_ADD_double(apart)                         \
-    {                                                 \
-        int low = as_int2(x).x, high = as_int2(x).y;  \
-        CLP_SWAP(low, apart) CLP_SWAP(high, apart)    \
-        x += as_double((int2)(low, high));            \
+#define CLP_ADD_double(apart)                                                                  \
+    {                                                                                          \
+        int clp_low = as_int2(clp_x).s0, clp_high = as_int2(clp_x).s1;                         \
+        CLP_SWAP(clp_low, apart) CLP_SWAP(clp_high, apart)                                     \
+        clp_x += as_double((int2)(clp_low, clp_high));                                         \
     }
 /* The first 32 lanes each add a column, and then exchange their sums in registers. */
 #define CLP_SUM(T)                                                                             \
-    scratch[id] = x;                                                                           \
+    clp_scratch[clp_id] = clp_x;                                                               \
     CLP_BARRIER;                                                                               \
-    if (size >= 32 && id < 32) {                                                               \
-        x = clp_column_##T(scratch, id, 32, size);                                             \
+    if (clp_size >= 32 && clp_id < 32) {                                                       \
+        clp_x = CLP_COLUMN(T, clp_id, 32, clp_size);                                           \
         CLP_ADD_##T(16) CLP_ADD_##T(8) CLP_ADD_##T(4) CLP_ADD_##T(2) CLP_ADD_##T(1)            \
-    } else if (id == 0) {                                                                      \
-        x = clp_column_##T(scratch, 0, 1, size);                                               \
+    } else if (clp_id == 0) {                                                                  \
+        clp_x = CLP_COLUMN(T, 0, 1, clp_size);                                                 \
     }                                                                                          \
-    if (id == 0)                                                                               \
-        scratch[0] = x;
+    if (clp_id == 0)                                                                           \
+        clp_scratch[0] = clp_x;
 
 #elif CLP_USES(GROUP_SUM, SUB_GROUPS)
 #define CLP_GROUP_SUM_BY_SUB_GROUPS 1
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
+/* Only the first sub-group has a second sum to make. All join in, as PoCL needs barriers for it. */
 #define CLP_SUM(T)                                                                             \
-    x = sub_group_reduce_add(x);                                                               \
+    clp_x = sub_group_reduce_add(clp_x);                                                       \
     if (get_sub_group_local_id() == 0)                                                         \
-        scratch[get_sub_group_id()] = x;                                                       \
+        clp_scratch[get_sub_group_id()] = clp_x;                                               \
     CLP_BARRIER;                                                                               \
-    if (get_sub_group_id() == 0) {                                                             \
-        x = sub_group_reduce_add(clp_column_##T(scratch, get_sub_group_local_id(),             \
-                                                get_sub_group_size(), get_num_sub_groups()));  \
-        if (get_sub_group_local_id() == 0)                                                     \
-            scratch[0] = x;                                                                    \
-    }
+    uint clp_count = get_sub_group_id() == 0 ? get_num_sub_groups() : 0;                       \
+    clp_x = CLP_COLUMN(T, get_sub_group_local_id(), get_sub_group_size(), clp_count);          \
+    clp_x = sub_group_reduce_add(clp_x);                                                       \
+    if (clp_count && get_sub_group_local_id() == 0)                                            \
+        clp_scratch[0] = clp_x;
 
 #elif CLP_USES(GROUP_SUM, STANDARD)
 #define CLP_GROUP_SUM_BY_STANDARD 1
 /* A CPU's driver adds the vectors one by one, so a large group is taken in parts. */
 #define CLP_SUM(T)                                                                             \
-    T sum = work_group_reduce_add(id < 1024 ? x : 0);                                          \
-    for (uint first = 1024; first < size; first += 1024)                                       \
-        sum += work_group_reduce_add(id - first < 1024 ? x : 0);                               \
-    return sum;
+    T clp_sum = work_group_reduce_add(clp_id < 1024 ? clp_x : 0);                              \
+    for (uint clp_first = 1024; clp_first < clp_size; clp_first += 1024)                       \
+        clp_sum += work_group_reduce_add(clp_id - clp_first < 1024 ? clp_x : 0);               \
+    return clp_sum;
 
 #elif CLP_USES(GROUP_SUM, SERIAL)
 #define CLP_GROUP_SUM_BY_SERIAL 1
 /* On a CPU, each barrier costs a pass over the whole group. */
 #define CLP_SUM(T)                                                                             \
-    scratch[id] = x;                                                                           \
+    clp_scratch[clp_id] = clp_x;                                                               \
     CLP_BARRIER;                                                                               \
-    if (id == 0) {                                                                             \
-        uint whole = size / 8 * 8;                                                             \
-        x = clp_column_##T(scratch, whole, 1, size);                                           \
-        for (uint first = 0; first < whole; first += 256) {                                    \
-            T part = -(T)0;                                                                    \
-            for (uint at = first; at < min(first + 256, whole); at += 8)                       \
-                part += CLP_EIGHT(at);                                                         \
-            x += part;                                                                         \
+    if (clp_id == 0) {                                                                         \
+        uint clp_whole = clp_size / 8 * 8;                                                     \
+        clp_x = CLP_COLUMN(T, clp_whole, 1, clp_size);                                         \
+        for (uint clp_first = 0; clp_first < clp_whole; clp_first += 256) {                    \
+            T clp_part = -(T)0;                                                                \
+            uint clp_end = min(clp_first + 256, clp_whole);                                    \
+            for (uint clp_at = clp_first; clp_at < clp_end; clp_at += 8)                       \
+                clp_part += CLP_EIGHT(clp_at);                                                 \
+            clp_x += clp_part;                                                                 \
         }                                                                                      \
-        scratch[0] = x;                                                                        \
+        clp_scratch[0] = clp_x;                                                                \
     }
 
 #else
@@ -309,49 +318,50 @@ CLP_FUNCTION int clp_dot4(char4 a, char4 b, int sum)
 /* A few work-items each add a column, and then all add those sums. A tree would need a barrier for
    each halving. */
 #define CLP_SUM(T)                                                                             \
-    uint columns = size > 128 ? 16 : 8;                                                        \
-    scratch[id] = x;                                                                           \
+    uint clp_columns = clp_size > 128 ? 16 : 8;                                                \
+    clp_scratch[clp_id] = clp_x;                                                               \
     CLP_BARRIER;                                                                               \
-    if (size > 16 && id < columns)                                                             \
-        scratch[id] = clp_column_##T(scratch, id, columns, size);                              \
-    if (size <= 16 && id == 0)                                                                 \
-        scratch[0] = clp_column_##T(scratch, 0, 1, size);
+    if (clp_size > 16 && clp_id < clp_columns)                                                 \
+        clp_scratch[clp_id] = CLP_COLUMN(T, clp_id, clp_columns, clp_size);                    \
+    if (clp_size <= 16 && clp_id == 0)                                                         \
+        clp_scratch[0] = CLP_COLUMN(T, 0, 1, clp_size);
 #define CLP_READ_SUM                                                                           \
-    x = size > 16 ? CLP_EIGHT(0) : scratch[0];                                                 \
-    if (size > 128)                                                                            \
-        x += CLP_EIGHT(8);
+    clp_x = clp_size > 16 ? CLP_EIGHT(0) : clp_scratch[0];                                     \
+    if (clp_size > 128)                                                                        \
+        clp_x += CLP_EIGHT(8);
 #endif
 
 #ifndef CLP_READ_SUM
-#define CLP_READ_SUM x = scratch[0];
+#define CLP_READ_SUM clp_x = clp_scratch[0];
 #endif
 
 #define CLP_DEFINE_GROUP_SUM(name, T)                                                          \
-    CLP_FUNCTION T clp_column_##T(local T *scratch, uint at, uint step, uint end)              \
+    CLP_FUNCTION T clp_column_##T(local T *clp_scratch, uint clp_at, uint clp_step,            \
+                                  uint clp_end)                                                \
     {                                                                                          \
-        T sum = -(T)0;                                                                         \
-        for (; at + 3 * step < end; at += 4 * step)                                            \
-            sum += CLP_FOUR(at, step);                                                         \
-        for (; at < end; at += step)                                                           \
-            sum += scratch[at];                                                                \
-        return sum;                                                                            \
+        T clp_sum = -(T)0;                                                                     \
+        for (; clp_at + 3 * clp_step < clp_end; clp_at += 4 * clp_step)                        \
+            clp_sum += CLP_FOUR(clp_at, clp_step);                                             \
+        for (; clp_at < clp_end; clp_at += clp_step)                                           \
+            clp_sum += clp_scratch[clp_at];                                                    \
+        return clp_sum;                                                                        \
     }                                                                                          \
                                                                                                \
-    CLP_FUNCTION T name(T x, local T *scratch)                                                 \
+    CLP_FUNCTION T name(T clp_x, local T *clp_scratch)                                         \
     {                                                                                          \
-        uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);                 \
-        uint id = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + \
-                  get_local_id(0);                                                             \
+        uint clp_size = get_local_size(0) * get_local_size(1) * get_local_size(2);             \
+        uint clp_id = get_local_id(2) * get_local_size(1) + get_local_id(1);                   \
+        clp_id = clp_id * get_local_size(0) + get_local_id(0);                                 \
         CLP_SUM(T)                                                                             \
         CLP_BARRIER;                                                                           \
         CLP_READ_SUM                                                                           \
         CLP_BARRIER;                                                                           \
-        return x;                                                                              \
+        return clp_x;                                                                          \
     }
 
 CLP_DEFINE_GROUP_SUM(clp_group_sum, float)
 
-#if (defined(cl_khr_fp64) || defined(cl_amd_fp64)) && \
+#if (defined(cl_khr_fp64) || defined(cl_amd_fp64)) &&                                          \
     (!defined(CLINFO_PLUS_FP64_SUPPORTED) || CLINFO_PLUS_FP64_SUPPORTED)
 #define CLP_GROUP_SUM_DOUBLE 1
 CLP_DEFINE_GROUP_SUM(clp_group_sum_double, double)

@@ -253,7 +253,7 @@ static inline long long clinfo_plus_integer(const clinfo_plus_device *d, const c
 
 /* ---- Launch sizes: the rule of clinfo_plus/api/launch.py, which gives the reasons ------------ */
 
-enum { CLP_USUAL_ROOM = 32768, CLP_RESERVED_BYTES = 128 };
+enum { CLP_USUAL_ROOM = 32768, CLP_RESERVED_BYTES = 1024 };
 
 typedef struct {
     int cpu;

@@ -4,12 +4,12 @@
 
    With -DCLP_DOUBLE, the kernel is clp_reduce_double instead. Each work-group writes one sum. So
    launch it once with many groups, and then with one group on their sums. `in` and `sums` must not
-   overlap. Rounding errors are compensated, unless you build with -cl-fast-relaxed-math.
+   overlap. The error does not grow with the count, unless you build with -cl-fast-relaxed-math.
 
    Launch it in one dimension, with its reqd_work_group_size if it has one, else with 256 work-items
    in a group or as many as it allows. Any number of groups is right, and one for each 16384 elements
    is fast. With `clinfo-plus export options` it has the settings that were fastest on the device.
-   With the stable options or with none, it has those that suit most devices of that kind.
+   With other options or with none, it has those that suit most devices of that kind.
 
    Copyright (c) 2026 The clinfo-plus authors. MIT licence. */
 
@@ -58,12 +58,12 @@ typedef clp_real clp_reals;
 #error there is no such vector
 #endif
 
-/* What each addition rounds away is kept apart, so that an infinity stays one. */
-#define CLP_ACCUMULATE(type, sum, lost, term)      \
-    {                                              \
-        type addend = term, before = sum;          \
-        sum += addend;                             \
-        lost += (before - sum) + addend;           \
+/* Kahan's summation: what one addition rounds away goes into the next. An infinity stays one. */
+#define CLP_ACCUMULATE(type, sum, lost, term)                      \
+    {                                                              \
+        type addend = (term) + lost, before = sum;                 \
+        sum += addend;                                             \
+        lost = sum - sum == 0 ? (before - sum) + addend : (type)0; \
     }
 
 #if CLINFO_PLUS_REDUCTION_GROUP_SIZE || CLP_READERS == 1
@@ -92,18 +92,18 @@ kernel void CLP_REDUCE(global const clp_real *restrict in, global clp_real *rest
                                (mine[i + 2 * quarter] + mine[i + 3 * quarter]))
 
         union { clp_reals whole; clp_real part[CLP_WIDTH]; } lanes;
-        lanes.whole = lost - lost == 0 ? sum + lost : sum; /* An initialiser would crash Clover. */
+        lanes.whole = sum + lost; /* An initialiser would crash Clover's compiler. */
 #pragma unroll
         for (uint reach = CLP_WIDTH / 2; reach > 0; reach /= 2)
 #pragma unroll
             for (uint lane = 0; lane < reach; lane++)
                 lanes.part[lane] += lanes.part[lane + reach];
 
-        clp_real rest = 0;
+        clp_real total = lanes.part[0], rest = 0;
         for (size_t i = get_group_id(0) * readers + id; i < count - steps * step;
              i += get_num_groups(0) * readers)
-            rest += in[i < head ? i : i + steps * step];
-        partial[id] = lanes.part[0] + rest;
+            CLP_ACCUMULATE(clp_real, total, rest, in[i < head ? i : i + steps * step])
+        partial[id] = total + rest;
     }
     for (uint live = readers; live > 1; live = (live + 1) / 2) {
         barrier(CLK_LOCAL_MEM_FENCE);

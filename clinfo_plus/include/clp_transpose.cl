@@ -8,7 +8,7 @@
    Launch it in one dimension, with its reqd_work_group_size if it has one, else with 256 work-items
    in a group or as many as it allows. Any number of groups is right, and one for each 4096 elements
    is fast. With `clinfo-plus export options` it has the settings that were fastest on the device.
-   With the stable options or with none, it has those that suit most devices of that kind.
+   With other options or with none, it has those that suit most devices of that kind.
 
    Copyright (c) 2026 The clinfo-plus authors. MIT licence. */
 
@@ -143,7 +143,8 @@ kernel void CLP_TRANSPOSE(global const clp_element *restrict in, global clp_elem
             clp_elements held[CLP_TILE / CLP_DOWN];
 #pragma unroll
             for (uint n = 0; n < CLP_TILE / CLP_DOWN; n++)
-                held[n] = *(global const clp_elements *)(from + (size_t)(y + n * CLP_DOWN) * columns + x);
+                held[n] = *(global const clp_elements *)
+                    (from + (size_t)(y + n * CLP_DOWN) * columns + x);
 #pragma unroll
             for (uint n = 0; n < CLP_TILE / CLP_DOWN; n++)
                 CLP_SCATTER(held[n], &tile[y + n * CLP_DOWN][x]);
@@ -154,7 +155,8 @@ kernel void CLP_TRANSPOSE(global const clp_element *restrict in, global clp_elem
 #pragma unroll 4
             for (uint i = id; i < width * CLP_TILE; i += group)
                 if (i % CLP_TILE < height)
-                    to[(size_t)(i / CLP_TILE) * rows + i % CLP_TILE] = tile[i % CLP_TILE][i / CLP_TILE];
+                    to[(size_t)(i / CLP_TILE) * rows + i % CLP_TILE] =
+                        tile[i % CLP_TILE][i / CLP_TILE];
         } else if (id < CLP_GROUP) {
 #pragma unroll
             for (uint n = 0; n < CLP_TILE / CLP_DOWN; n++)
@@ -187,17 +189,20 @@ kernel void CLP_TRANSPOSE(global const clp_element *restrict in, global clp_elem
 #endif
 
 #ifdef __clang__
-#define CLP_PUT(line, n) __builtin_nontemporal_store(line, (global clp_line *)(out + (size_t)(n) * rows))
+#define CLP_PUT(line, n) \
+    __builtin_nontemporal_store(line, (global clp_line *)(out + (size_t)(n) * rows))
 #else
 #define CLP_PUT(line, n) (*(global clp_line *)(out + (size_t)(n) * rows) = line)
 #endif
 
 #ifdef CLP_DOUBLE
+#define CLP_TURN_STRIP clp_turn_strip_double
 typedef ulong8 clp_line;
 typedef ulong2 clp_lane;
 #define CLP_LOW(a, b) (clp_line)(a.s0, b.s0, a.s2, b.s2, a.s4, b.s4, a.s6, b.s6)
 #define CLP_HIGH(a, b) (clp_line)(a.s1, b.s1, a.s3, b.s3, a.s5, b.s5, a.s7, b.s7)
 #else
+#define CLP_TURN_STRIP clp_turn_strip
 typedef uint16 clp_line;
 typedef uint4 clp_lane;
 #define CLP_LOW(a, b) (clp_line)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5, \
@@ -212,7 +217,7 @@ typedef uint4 clp_lane;
 
 /* A strip that is a line high and a lane wide. Each stage ends by mixing in a zero that the compiler
    cannot see. LLVM would otherwise merge the stages, and take three times as many shuffles. */
-void clp_turn_strip(global const clp_element *restrict in, global clp_element *restrict out,
+void CLP_TURN_STRIP(global const clp_element *restrict in, global clp_element *restrict out,
                     uint rows, uint columns)
 {
     clp_element zero = (rows & columns) >> 31;
@@ -261,7 +266,7 @@ kernel void CLP_TRANSPOSE(global const clp_element *restrict in, global clp_elem
                     CLP_FETCH(in + next + along);
                 if (along >= CLP_TILE_COLUMNS)
                     next += columns, along = 0;
-                clp_turn_strip(in + y * columns + x, out + x * rows + y, rows, columns);
+                CLP_TURN_STRIP(in + y * columns + x, out + x * rows + y, rows, columns);
             }
     }
 }

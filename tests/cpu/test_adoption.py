@@ -74,8 +74,9 @@ def test_it_says_why_it_has_only_the_drivers_word(probed_pocl, change, words):
     room = probed_pocl.devices[0]["local_memory"]["bytes"]
     change(probed_pocl)
     ask = "[device.why, device.simd.group_size, device.build_options(minimal=True), "
-    ask += "device.to_pyopencl() == devices[0], device.launch_sizes(1 << 20, local_bytes=1 << 16)]"
-    why, width, options, same, (_, [group]) = evaluate(probed_pocl, ask, FOUND)
+    ask += "copy.deepcopy(device).to_pyopencl() == devices[0], "
+    ask += "device.launch_sizes(1 << 20, local_bytes=1 << 16)]"
+    why, width, options, same, (_, [group]) = evaluate(probed_pocl, ask, f"import copy; {FOUND}")
     assert (words in why, width, same) == (True, None, True)
     assert "-DCLINFO_PLUS_FP64_SUPPORTED=1" in options and "PRIMITIVES" not in str(options)
     assert room // 4 < group << 16 <= room
@@ -133,6 +134,21 @@ def test_a_group_fits_in_local_memory_and_stays_the_same_after_a_launch(quick_pr
         )
         first, second, *others = evaluate(machine, ask, FOUND + FILL, CLINFO_PLUS_PROFILE=named)
         assert first == second and all(fits for _, fits in (first, *others))
+
+
+TIME = """
+def largest(items, **more):
+    (padded,), (group,) = device.launch_sizes(items, kernel=kernel, **more)
+    out = cl.Buffer(context, 0, 8 * padded)
+    kernel.set_args(out, cl.LocalMemory(more.get("local_bytes", 64) * group))
+    timings = device.time_launch_sizes(queue, kernel, items, **more)
+    return max(timing.local_size[0] for timing in timings) == group
+"""
+
+
+def test_no_group_is_timed_that_is_larger_than_its_local_memory_was_sized_for(pocl):
+    ask = "[largest(8192, local_bytes=8192), largest(600)]"
+    assert evaluate(pocl, ask, FOUND + FILL + TIME) == [True, True]
 
 
 def recipe(title, language="python"):

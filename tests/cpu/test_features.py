@@ -80,19 +80,20 @@ def test_an_atomic_that_is_not_atomic_is_denied_and_costs_what_needs_it(quick_pr
 
 
 def test_a_method_that_is_wrong_only_for_odd_groups_is_not_chosen(probed_pocl):
-    rest = "x = clp_column_##T(scratch, whole, 1, size);"
+    rest = "clp_x = CLP_COLUMN(T, clp_whole, 1, clp_size);"
     probed_pocl.layer(rewrite(rest, rest.replace("size)", "size & ~1)")))
     device = probed_pocl.again("primitives.method")
     assert device["primitives"]["group_sum"]["method"] != "serial"
     assert "serial" not in device["evidence"]["primitives.group_sum.method"]["right"]
 
 
-ONE_BY_ONE = "x = 0; for (uint i = 0; i < size; i++) x += scratch[i]; whole = 0; for (uint first"
+ONE_BY_ONE = "for (uint i = 0; i < clp_whole; i++) clp_x += clp_scratch[i]; clp_whole = 0;"
+BLOCKS = "for (uint clp_first = 0;"
 
 
 @pytest.mark.parametrize(
     "fault",
-    [("for (uint first = 0;", f"{ONE_BY_ONE} = 0;"), ("T part = -(T)0;", "float part = 0;")],
+    [(BLOCKS, ONE_BY_ONE + BLOCKS), ("T clp_part =", "float clp_part =")],
     ids=["one by one", "doubles as floats"],
 )
 def test_a_method_that_is_inaccurate_is_not_chosen(probed_pocl, fault):
@@ -175,13 +176,13 @@ def test_every_method_in_the_header_is_right_and_accurate(quick_profiles, runtim
     others -= {*choices.values()}
     choices |= {f"{group_sum_by(method)} {language or ''}": method for method in others}
     if runtime in (runtimes.POCL, runtimes.INTEL):
-        choices[OTHER_DEVICES] = "portable"
+        choices[OTHER_DEVICES] = choices["-Dstep=4 -Dend=4 -Dcolumns=4 -Dzero=4"] = "portable"
     machine.environment.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
     assert use_header(machine, *choices) == [*choices.values()]
     if runtime == runtimes.OCLGRIND:
         # The exchange checks the one plain load with which its loop starts.
         reports = log.read_text().split("\n\n\n")
-        guess = r"Read-write data race.*seen = \*\(volatile global u(int|long) \*\)p;"
+        guess = r"Read-write data race.*seen = \*\(volatile global u(int|long) \*\)clp_p;"
         assert [each for each in reports if each.strip() and not re.search(guess, each, re.S)] == []
 
 

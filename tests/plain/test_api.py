@@ -20,8 +20,10 @@ def test_values_are_attributes(recorded):
     assert gpu.launch.partial_options is None
     assert gpu.evidence("reported.compute_units") == {"source": "reported"}
     assert "-DCLINFO_PLUS_SIMD_GROUP_SIZE=32" in gpu.build_options()
-    with pytest.raises(AttributeError, match=r"no simd\.width\. Did you mean"):
+    with pytest.raises(AttributeError, match=r"no simd\.width\. Choose from: group_size"):
         _ = gpu.simd.width
+    with pytest.raises(AttributeError, match="Did you mean simd"):
+        _ = gpu.smid
 
 
 def test_a_default_stands_in_for_null_and_for_nothing_else(recorded):
@@ -118,6 +120,7 @@ def test_a_group_fits_in_local_memory(edit_gpu, kind):
     device, chance = clinfo_plus.load().device(), random.Random(1)
     assert device.launch_sizes(1 << 20, local_bytes=4) == device.launch_sizes(1 << 20)
     assert device.launch_sizes(1 << 20, local_bytes=200)[1] == (128,)
+    assert device.launch_sizes(1 << 20, local_bytes=191)[1] == (128,)  # Intel rounds up to 1 KiB
     assert device.launch_sizes(1 << 20, local_bytes=49152)[1] == (1,)
     for _ in range(300):
         items = [chance.randint(1, 10 ** chance.randint(1, 6)) for _ in range(chance.randint(1, 3))]

@@ -43,6 +43,14 @@ def test_the_header_has_each_method_of_the_table_and_no_other():
     assert {*re.findall(r"CLP_NAMES\(key##_(\w+)\)", HEADER)} == built_ins
 
 
+def test_no_macro_of_a_programs_can_clash_with_a_name_in_the_header():
+    code = re.sub(r"/\*.*?\*/", "", HEADER, flags=re.DOTALL)
+    declared = re.findall(r"\b(?:T|u?int|ulong|float|double|char4) \*?([a-z]\w*)", code)
+    declared += re.findall(r", ([a-z]\w*) = ", code)
+    # That one is a macro's parameter.
+    assert {name for name in declared if not name.startswith("clp_")} == {"name"}
+
+
 def test_the_minimal_set_has_all_that_the_header_reads():
     minimal = {variable(key) for key, field in catalog.VALUES.items() if covers("minimal", field)}
     read = {*re.findall(r"CLINFO_PLUS_\w+[A-Z0-9]\b", HEADER)} - {"CLINFO_PLUS_CL"}

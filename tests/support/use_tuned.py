@@ -64,6 +64,8 @@ def check_sums(tuned, longest):
     tenths = np.full(101 * longest, 0.1, tuned.dtype)
     for groups in (None, 1):
         assert abs(total(tenths, 0, groups) / math.fsum(tenths) - 1) < 8 * limits.eps
+    lopsided = np.array([2 / limits.eps] + [1] * 62, tuned.dtype)
+    assert abs(total(lopsided) - math.fsum(lopsided)) <= 4 * limits.eps * float(lopsided[0])
     tenths[5] = np.inf
     assert total(tenths) == np.inf
 
