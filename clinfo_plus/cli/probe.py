@@ -1,6 +1,7 @@
 """clinfo-plus probe"""
 
 from argparse import Namespace
+from collections.abc import Callable, Sequence
 
 from clinfo_plus.cli import output, progress
 from clinfo_plus.host import config, locate, target
@@ -8,6 +9,7 @@ from clinfo_plus.probing.planning import Scope
 from clinfo_plus.probing.probe import probe
 from clinfo_plus.probing.settings import unread_files
 from clinfo_plus.profile import catalog
+from clinfo_plus.profile.model import Entry
 from clinfo_plus.service import problems
 
 
@@ -18,7 +20,7 @@ def run(options: Namespace) -> int:
     scope = Scope("quick" if options.quick else "full", options.force, options.device, only)
     for lapse in unread_files(options.config):
         output.complain(f"{lapse}.")
-    with progress.watching(options.verbose) as watcher:
+    with progress.watching(options.verbose, _overview) as watcher:
         report = probe(store, settings, scope, watcher)
 
     # The table is of what readers now get, which for a user includes the system's profile.
@@ -28,11 +30,16 @@ def run(options: Namespace) -> int:
     wrong += report.setbacks
 
     if report.written and chosen:
-        from clinfo_plus.cli import overview
-
-        overview.say(chosen)
+        _overview()(chosen)
     verb = "Wrote" if report.written else "Nothing has changed in"
     output.say(f"{verb} {store.path}: {problems.census(survey.devices)}.")
     for problem in wrong:
         output.complain(problem)
     return 1 if wrong else 0
+
+
+def _overview() -> Callable[[Sequence[Entry]], None]:
+    """It takes a tenth of a second to import. That is free while a child starts."""
+    from clinfo_plus.cli import overview
+
+    return overview.say

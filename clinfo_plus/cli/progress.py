@@ -3,7 +3,7 @@
 import contextlib
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from clinfo_plus.cli import output
@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 class _Terminal(Watcher):
     """Draws a bar, but only on a terminal and only once there is work to show."""
 
-    def __init__(self, cleanup: contextlib.ExitStack, verbose: bool) -> None:
-        self._cleanup, self._verbose = cleanup, verbose
+    def __init__(
+        self, cleanup: contextlib.ExitStack, verbose: bool, idle: Callable[[], object]
+    ) -> None:
+        self._cleanup, self._verbose, self._idle = cleanup, verbose, idle
         self._bar: Progress | None = None
 
     def note(self, text: str) -> None:
@@ -27,6 +29,9 @@ class _Terminal(Watcher):
     def detail(self, text: str) -> None:
         for line in text.splitlines() if self._verbose else ():
             output.complain(f"| {line}")
+
+    def pulse(self) -> None:
+        self._idle()
 
     def step(self, subject: str, title: str, progress: float) -> None:
         if sys.stderr.isatty():
@@ -54,11 +59,14 @@ def _new_bar() -> "Progress":
 
 
 @contextlib.contextmanager
-def watching(verbose: bool) -> Iterator[Watcher]:
-    """A watcher for the terminal. Meanwhile, being told to stop unwinds as Ctrl-C does."""
+def watching(verbose: bool, idle: Callable[[], object] = lambda: None) -> Iterator[Watcher]:
+    """A watcher for the terminal. Meanwhile, being told to stop unwinds as Ctrl-C does.
+
+    `idle` is called, from any thread, whenever we wait.
+    """
     with contextlib.ExitStack() as cleanup:
         for number in (signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) is signal.SIG_DFL:
                 signal.signal(number, lambda received, _: sys.exit(128 + received))
                 cleanup.callback(signal.signal, number, signal.SIG_DFL)
-        yield _Terminal(cleanup, verbose)
+        yield _Terminal(cleanup, verbose, idle)

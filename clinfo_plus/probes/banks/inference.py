@@ -36,6 +36,7 @@ MIN_CONTRAST = 2.0  # between a bad stride and the odd one beside it, to believe
 MAX_FLAT_CONTRAST = 1.3  # the same, to deny them
 MIN_LEAD = 2.0  # a rival's misfit over the winner's
 NOISE_FLOOR = 0.02  # a misfit below this is luck
+OVERHEADS = np.concatenate([[0], np.geomspace(0.05, 32, 64)])[:, None]  # in passes
 
 Floats = NDArray[np.float64]
 
@@ -77,9 +78,16 @@ def passes(design: Design, group: int, words: int) -> Floats:
 
 def misfit(cost: Floats, seconds: Floats) -> float:
     """The best that any overhead can do, whether it adds to the passes or hides behind them."""
-    overheads = np.concatenate([[0], np.geomspace(0.05, 32, 64)])[:, None]
-    shapes = np.concatenate([cost + overheads, np.maximum(cost, overheads)])
+    shapes = np.concatenate([cost + OVERHEADS, np.maximum(cost, OVERHEADS)])
     return float(np.std(np.log(seconds / shapes), axis=1).min())
+
+
+@functools.lru_cache(4)
+def _ranked(group: int, words: int, seconds: tuple[float, ...]) -> list[tuple[float, Design]]:
+    """Each design's misfit. The experiment asks too, to know when to stop."""
+    choices = itertools.product(BANKS + OTHER_BANKS, BANK_BYTES + OTHER_BANK_BYTES, LANES)
+    designs, times = itertools.starmap(Design, choices), np.array(seconds)
+    return sorted((misfit(passes(design, group, words), times), design) for design in designs)
 
 
 def _contrast(curve: Strides) -> float:
@@ -110,10 +118,7 @@ def fit(curve: Strides) -> dict[str, Finding]:
     if _contrast(curve) < MIN_CONTRAST:
         return dict.fromkeys(KEYS, Finding.unknown("the stride timings show no clear pattern"))
 
-    designs = itertools.product(BANKS + OTHER_BANKS, BANK_BYTES + OTHER_BANK_BYTES, LANES)
-    setting = curve["group"], curve["words"]
-    seconds = np.array(curve["seconds"] + curve["spread_seconds"])
-    fits = sorted((misfit(passes(Design(*d), *setting), seconds), Design(*d)) for d in designs)
+    fits = _ranked(curve["group"], curve["words"], (*curve["seconds"], *curve["spread_seconds"]))
     error, best = fits[0]
     if error > MAX_MISFIT or best.banks not in BANKS or best.bank_bytes not in BANK_BYTES:
         return dict.fromkeys(KEYS, Finding.unknown("no known layout of banks fits the timings"))
