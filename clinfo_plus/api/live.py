@@ -15,7 +15,7 @@ from clinfo_plus.profile.model import UNVERIFIED, Entry, Survey
 from clinfo_plus.profile.view import View
 
 _DEEPEST = 16  # sub-devices of sub-devices
-_WIDEST = 256
+_WIDEST = 256  # of the preferred multiples that are believed
 
 
 def expect(thing: object, kind: str) -> None:
@@ -25,7 +25,7 @@ def expect(thing: object, kind: str) -> None:
 
 
 def devices_of(thing: Any) -> list[Any]:
-    """Those that a device, a context or a queue is on. None for any other object."""
+    """Those that a device, a context or a queue is on. Any other object has none."""
     if isinstance(thing, cl.Context):
         return list(thing.devices)
     if isinstance(thing, cl.CommandQueue):

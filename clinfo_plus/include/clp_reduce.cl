@@ -7,9 +7,9 @@
    overlap. The error does not grow with the count, unless you build with -cl-fast-relaxed-math.
 
    Launch it in one dimension, with its reqd_work_group_size if it has one, else with 256 work-items
-   in a group or as many as it allows. Any number of groups is right, and one for each 16384 elements
-   is fast. With `clinfo-plus export options` it has the settings that were fastest on the device.
-   With other options or with none, it has those that suit most devices of that kind.
+   in a group or as many as it allows. Any number of groups is right, and one for each 16384
+   elements is fast. With `clinfo-plus export options` it has the settings that were fastest on the
+   device. With other options or with none, it has those that suit most devices of that kind.
 
    Copyright (c) 2026 The clinfo-plus authors. MIT licence. */
 

@@ -74,7 +74,8 @@ typedef CLP_BITS() clp_element;
 /* The work-items that a whole tile takes. */
 #if CLP_TUNED(GROUP_SIZE)
 #define CLP_GROUP CLP_TUNED(GROUP_SIZE)
-#elif CLP_TILE < 32 || (CLINFO_PLUS_LAUNCH_MAX_GROUP_SIZE && CLINFO_PLUS_LAUNCH_MAX_GROUP_SIZE < 128)
+#elif CLP_TILE < 32 || \
+    (CLINFO_PLUS_LAUNCH_MAX_GROUP_SIZE && CLINFO_PLUS_LAUNCH_MAX_GROUP_SIZE < 128)
 #define CLP_GROUP 64
 #elif CLINFO_PLUS_LAUNCH_MAX_GROUP_SIZE && CLINFO_PLUS_LAUNCH_MAX_GROUP_SIZE < 256
 #define CLP_GROUP 128
@@ -215,8 +216,9 @@ typedef uint4 clp_lane;
 #define CLP_LANES(n) (clp_line)(CLP_LANE_AT(n), CLP_LANE_AT(n + CLP_LANE), \
                                 CLP_LANE_AT(n + 2 * CLP_LANE), CLP_LANE_AT(n + 3 * CLP_LANE))
 
-/* A strip that is a line high and a lane wide. Each stage ends by mixing in a zero that the compiler
-   cannot see. LLVM would otherwise merge the stages, and take three times as many shuffles. */
+/* A strip that is a line high and a lane wide. Each stage ends by mixing in a zero that the
+   compiler cannot see. LLVM would otherwise merge the stages, and take three times as many
+   shuffles. No matrix has 2^31 rows and as many columns. */
 void CLP_TURN_STRIP(global const clp_element *restrict in, global clp_element *restrict out,
                     uint rows, uint columns)
 {

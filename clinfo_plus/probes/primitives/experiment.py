@@ -106,9 +106,8 @@ def _contest(session: Session, primitive: str) -> Contest:
     for method in candidates(session, primitive):
         test = functools.partial(_check, session, primitive, method.name)
         name, languages = f"{primitive} by {method.name}", _languages(session, method)
-        *_, (language, flaw) = feature_tests.run(session, name, test, None, languages)[
-            "flaws"
-        ].items()
+        tried = feature_tests.run(session, name, test, None, languages)["flaws"]
+        language, flaw = tried.popitem()
         contest["flaws"][method.name] = flaw
         if not flaw:
             right[method.name] = language
@@ -132,12 +131,10 @@ def _choose_all(session: Session) -> dict[str, Contest]:
     while True:
         language, sound = shared_language(contests), True
         for name, contest in contests.items():
-            winners = {(choose(name, contest), language)}
-            if language and (fallback := choose(name, contest, "fallback")) != choose(
-                name, contest
-            ):
-                winners.add((fallback, OLD_LANGUAGE))
-            for method, options in winners:
+            # The fallback keeps to the old language, unless it is the method itself.
+            winners = {choose(name, contest, "fallback"): OLD_LANGUAGE}
+            winners[choose(name, contest)] = language
+            for method, options in winners.items():
                 if method and (flaw := _flaw(session, name, method, options)):
                     contest["flaws"][method], sound = flaw, False
         if sound:

@@ -44,9 +44,8 @@ def choose(name: str, contest: Contest, part: str = "method") -> str | None:
         return right[-1].name if right else None
     gains = {method.name: speeds[method.name] / speeds[PORTABLE.name] for method in right}
     needed = {method.name: _needed(primitive, method) for method in right}
-    if (earlier := contest["earlier"][part]) in gains and gains[earlier] >= max(
-        min(needed[earlier], KEEPS_UP), STILL_NEAR_BEST * max(gains.values())
-    ):
+    earlier, near_best = contest["earlier"][part], STILL_NEAR_BEST * max(gains.values())
+    if earlier in gains and gains[earlier] >= max(min(needed[earlier], KEEPS_UP), near_best):
         return earlier
     worthwhile = {m: gains[m] for m in gains if m != PORTABLE.name and gains[m] >= needed[m]}
     fast = (m for m in worthwhile if worthwhile[m] >= NEAR_BEST * max(worthwhile.values()))
