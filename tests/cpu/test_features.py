@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import fixtures, runtimes
+from tests.support import fixtures, oclgrind, runtimes
 from tests.support.fixtures import answer, rewrite
 from tests.support.machine import value, values
 
@@ -177,13 +177,12 @@ def test_every_method_in_the_header_is_right_and_accurate(quick_profiles, runtim
     choices |= {f"{group_sum_by(method)} {language or ''}": method for method in others}
     if runtime in (runtimes.POCL, runtimes.INTEL):
         choices[OTHER_DEVICES] = choices["-Dstep=4 -Dend=4 -Dcolumns=4 -Dzero=4"] = "portable"
-    machine.environment.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
+    machine.environment.update(
+        OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log), OCLGRIND_MAX_ERRORS="1000000"
+    )
     assert use_header(machine, *choices) == [*choices.values()]
     if runtime == runtimes.OCLGRIND:
-        # The exchange checks the one plain load with which its loop starts.
-        reports = log.read_text().split("\n\n\n")
-        guess = r"Read-write data race.*seen = \*\(volatile global u(int|long) \*\)clp_p;"
-        assert [each for each in reports if each.strip() and not re.search(guess, each, re.S)] == []
+        assert "data race" in log.read_text() and oclgrind.faults(log) == []
 
 
 @pytest.mark.parametrize("runtime", [runtimes.POCL, runtimes.INTEL], ids=lambda r: r.name)

@@ -1,12 +1,11 @@
 """The headline values, on runtimes whose true ones are known."""
 
 import json
-import re
 
 import pytest
 
 from clinfo_plus.profile.catalog import PROBES
-from tests.support import runtimes
+from tests.support import oclgrind, runtimes
 from tests.support.fixtures import MAX_GROUP, answer
 from tests.support.machine import value, values
 
@@ -93,7 +92,7 @@ def test_oclgrind_finds_races_only_in_the_kernels_that_race_by_design(machine):
         OCLGRIND_MAX_WGSIZE="64",
     )
     assert machine.probe()["status"] == "valid"
-    faults = re.findall(r"^(\S.*)\n(?:.*\n)*?\s+Kernel: (\w+)", log.read_text(), re.MULTILINE)
+    faults = oclgrind.faults(log)
     racing = {name for fault, name in faults if "data race" in fault}
     assert racing == {"lockstep", "watch_neighbour"}
     # It builds these, and then cannot run them.

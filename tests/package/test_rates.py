@@ -59,7 +59,7 @@ def test_rates_come_back_and_an_override_reaches_a_user_with_a_profile(system):
     def users(*keys):
         """What the command, Python and the released header give that user."""
         python = f"import clinfo_plus; print(*map(clinfo_plus.load().device().get, {keys}))"
-        in_c = system.run(f"{AS_USER} /srv/reader {' '.join(keys)}").splitlines()[2:]
+        in_c = system.run(f"{AS_USER} /srv/reader {' '.join(keys)}").splitlines()[3:]
         said = [system.run(f"{AS_USER} clinfo-plus get {key}").strip() for key in keys]
         assert system.run(f'{AS_USER} python3 -c "{python}"').split() == said
         assert [line.split()[-1] for line in in_c] == said
