@@ -222,8 +222,7 @@ CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
 
    The order of the additions depends on the method. None adds a long run one by one, which would
    lose accuracy. None has a barrier under a condition, which PoCL 3.1 can compile wrongly.
-   Each method is a CLP_SUM for the type T. It leaves the sum in scratch[0], unless it has its own
-   CLP_READ_SUM. */
+   Each method is a CLP_SUM for the type T. It returns the sum, or leaves it in scratch[0]. */
 
 #define CLP_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define CLP_FOUR(at, step)                        \
@@ -315,24 +314,25 @@ CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
 
 #else
 #define CLP_GROUP_SUM_BY_PORTABLE 1
-/* A few work-items each add a column, and then all add those sums. A tree would need a barrier for
-   each halving. */
+/* A few work-items each add a column, and then the first adds those sums. A tree would need a
+   barrier for each halving. Built for a CPU, the first adds the columns too, which saves one. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define CLP_ADD_COLUMNS(T)                                                                     \
+    for (uint clp_at = 0; clp_id == 0 && clp_at < clp_columns; clp_at++)                       \
+        clp_scratch[clp_at] = CLP_COLUMN(T, clp_at, clp_columns, clp_size);
+#else
+#define CLP_ADD_COLUMNS(T)                                                                     \
+    if (clp_id < clp_columns)                                                                  \
+        clp_scratch[clp_id] = CLP_COLUMN(T, clp_id, clp_columns, clp_size);                    \
+    CLP_BARRIER;
+#endif
 #define CLP_SUM(T)                                                                             \
-    uint clp_columns = clp_size > 128 ? 16 : 8;                                                \
+    uint clp_columns = clp_size > 128 ? 32 : clp_size > 16 ? 8 : 0;                            \
     clp_scratch[clp_id] = clp_x;                                                               \
     CLP_BARRIER;                                                                               \
-    if (clp_size > 16 && clp_id < clp_columns)                                                 \
-        clp_scratch[clp_id] = CLP_COLUMN(T, clp_id, clp_columns, clp_size);                    \
-    if (clp_size <= 16 && clp_id == 0)                                                         \
-        clp_scratch[0] = CLP_COLUMN(T, 0, 1, clp_size);
-#define CLP_READ_SUM                                                                           \
-    clp_x = clp_size > 16 ? CLP_EIGHT(0) : clp_scratch[0];                                     \
-    if (clp_size > 128)                                                                        \
-        clp_x += CLP_EIGHT(8);
-#endif
-
-#ifndef CLP_READ_SUM
-#define CLP_READ_SUM clp_x = clp_scratch[0];
+    CLP_ADD_COLUMNS(T)                                                                         \
+    if (clp_id == 0)                                                                           \
+        clp_scratch[0] = CLP_COLUMN(T, 0, 1, clp_columns ? clp_columns : clp_size);
 #endif
 
 #define CLP_DEFINE_GROUP_SUM(name, T)                                                          \
@@ -354,7 +354,7 @@ CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
         clp_id = clp_id * get_local_size(0) + get_local_id(0);                                 \
         CLP_SUM(T)                                                                             \
         CLP_BARRIER;                                                                           \
-        CLP_READ_SUM                                                                           \
+        clp_x = clp_scratch[0];                                                                \
         CLP_BARRIER;                                                                           \
         return clp_x;                                                                          \
     }
