@@ -1,6 +1,7 @@
 """Each primitive of clinfo_plus.cl, over the usual code. `benchmarks.kernels` runs this."""
 
 import functools
+import random
 import statistics
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -96,7 +97,9 @@ def main(device: clinfo_plus.Device, queue: cl.CommandQueue) -> None:
             cl.enqueue_copy(queue, found, out)
             answers.add(hash(found.tobytes()))
         assert len(answers) == 1, f"the builds of {name} disagree"
-        turns = [devices.best_times(queue, runs, 2) for _ in range(TURNS)]
+        # In a fixed order, each build would always find the caches as one other left them.
+        orders = (dict(random.sample([*runs.items()], len(runs))) for _ in range(TURNS))
+        turns = [devices.best_times(queue, order, 2) for order in orders]
         for title in [*runs][1:]:
             yield f"{statistics.median(turn['usual'] / turn[title] for turn in turns):.2f}"
 

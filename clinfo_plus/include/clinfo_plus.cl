@@ -133,8 +133,12 @@ CLP_FUNCTION float clp_atomic_add_float(volatile global float *clp_p, float clp_
 #else
 #define CLP_ATOMIC_ADD_FLOAT_BY_PORTABLE 1
     /* Mesa's Zink makes invalid code unless an integer operation comes between the sum and the
-       exchange. */
+       exchange. Intel's CPU runtime, which alone has this extension, would lose 5% by it. */
+#ifdef cl_intel_vec_len_hint
+    uint clp_guess, clp_zero = 0;
+#else
     uint clp_guess, clp_zero = get_work_dim() >> 2;
+#endif
     uint clp_seen = *(volatile global uint *)clp_p;
     do {
         clp_guess = clp_seen;
