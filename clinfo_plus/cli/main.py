@@ -36,6 +36,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return own_code or error.exit_code
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except MemoryError:
+        output.complain("there is not enough memory; check ulimit -v and the job's limits.")
+        return own_code or InputError.exit_code
     except OSError as error:
         if isinstance(error, BrokenPipeError):
             return _BROKEN_PIPE

@@ -97,6 +97,9 @@ def classify(error: Exception) -> Fault:
         return Fault("unsupported", str(error), detail)
     if isinstance(error, MemoryError):
         return Fault("host", "the host is out of memory", detail)
+    # Under a memory limit, the driver may leave no room for one of numpy's libraries.
+    if isinstance(error, ImportError) and "failed to map segment" in str(error):
+        return Fault("host", describe(error), detail)
     if isinstance(error, FAILURES):
         kind: FaultKind = "refused" if is_transient(error) else "error"
         return Fault(kind, describe(error), detail, code_of(error))

@@ -38,6 +38,15 @@ def test_a_good_entry_outlasts_a_limit(probed_pocl, limit, size, words):
     assert pocl.again("first_kernel")["status"] == "valid"
 
 
+def test_too_little_memory_to_read_the_profile_gives_a_clear_error(probed_pocl):
+    good = probed_pocl.devices
+    limited = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (150 << 20,) * 2)}
+    with probed_pocl.start("probe", "--force", "--quick", **limited) as probe:
+        said = probe.communicate()[1]
+    assert (probe.returncode > 0, "ulimit -v" in said, "Traceback" in said) == (True, True, False)
+    assert probed_pocl.devices == good
+
+
 def test_a_probe_that_is_suspended_for_longer_than_the_timeout_carries_on(probed_pocl):
     probed_pocl.config.write_text("timeout: 5")
     layer = probed_pocl.layer()

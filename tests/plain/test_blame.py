@@ -116,6 +116,8 @@ def test_a_fault_carries_its_error_code():
     assert faults.classify(faults.DriverError("clFinish", -5))[::3] == ("refused", -5)
     assert faults.classify(faults.DriverError("clFinish", -36))[::3] == ("error", -36)
     assert faults.classify(KeyError("size"))[::3] == ("bug", None)
+    assert faults.classify(ImportError("no name")).kind == "bug"
+    assert faults.classify(ImportError("a.so: failed to map segment")).kind == "host"
 
 
 @pytest.mark.parametrize(
