@@ -152,7 +152,8 @@ def kernel_limits(kernel: Any, entry: Entry, limits: Limits, *, uses_local: bool
         multiple = api.kernel_size(kernel, devices[0], info.PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
         limits = limits._replace(width=min(multiple or 1, _WIDEST))
     if uses_local:
-        own = _local_bytes(_without_arguments(kernel), devices)
+        fresh = _without_arguments(kernel)
+        own = max(api.local_bytes(fresh, device) for device in devices)
         limits = limits._replace(room=max(limits.room - own, 0))
     return limits
 
@@ -160,12 +161,7 @@ def kernel_limits(kernel: Any, entry: Entry, limits: Limits, *, uses_local: bool
 def has_local_arguments(kernel: Any, queue: Any) -> bool:
     """Whether any is set, as far as the driver tells."""
     fresh = _without_arguments(kernel)
-    return _local_bytes(kernel, [queue.device]) > _local_bytes(fresh, [queue.device])
-
-
-def _local_bytes(kernel: Any, devices: Sequence[Any]) -> int:
-    size = cl.kernel_work_group_info.LOCAL_MEM_SIZE
-    return int(max(kernel.get_work_group_info(size, device) for device in devices))
+    return api.local_bytes(kernel, queue.device) > api.local_bytes(fresh, queue.device)
 
 
 def _without_arguments(kernel: Any) -> Any:

@@ -54,6 +54,15 @@ def kernel_size(kernel: cl.Kernel, device: cl.Device, name: int) -> int | None:
     return None if failed else size.value or None
 
 
+def local_bytes(kernel: cl.Kernel, device: cl.Device) -> int:
+    """Debian 12's pyopencl keeps its first answer, though the arguments change it."""
+    size, name = ctypes.c_uint64(), cl.kernel_work_group_info.LOCAL_MEM_SIZE
+    handles = c_void_p(kernel.int_ptr), c_void_p(device.int_ptr)
+    room = c_size_t(ctypes.sizeof(size))
+    call("clGetKernelWorkGroupInfo", *handles, name, room, byref(size), None)
+    return size.value
+
+
 def sub_group_size(kernel: cl.Kernel, device: cl.Device, group: int) -> int | None:
     """Call this only for a device that has sub-groups: an older driver has no such function."""
     size, room = c_size_t(), c_size_t(ctypes.sizeof(c_size_t))

@@ -89,6 +89,7 @@ def test_a_vendors_own_queries_count_as_claims(pocl):
     assert evaluate(pocl, ask, FOUND) == [64, 32, "cl_amd_fp64"]
 
 
+@pytest.mark.debian
 def test_a_context_of_several_devices_gets_what_holds_for_all(pocl):
     pocl.environment["POCL_DEVICES"] = "pthread basic"
     pocl.probe("--only", "first_kernel")
@@ -146,6 +147,7 @@ def largest(items, **more):
 """
 
 
+@pytest.mark.debian
 def test_no_group_is_timed_that_is_larger_than_its_local_memory_was_sized_for(pocl):
     ask = "[largest(8192, local_bytes=8192), largest(600)]"
     assert evaluate(pocl, ask, FOUND + FILL + TIME) == [True, True]
