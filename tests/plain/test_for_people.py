@@ -16,7 +16,7 @@ from tests.support.runtimes import DATA
 @pytest.fixture
 def samples(recorded):
     path = Store(recorded).beside(".samples.json")
-    taken = json.loads((DATA / "h100.samples.json").read_text())
+    taken = json.loads((DATA / "h200.samples.json").read_text())
     path.write_text(json.dumps({"clinfo-plus samples": {"nvidia-h200": taken}}))
     return path
 

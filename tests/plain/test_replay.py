@@ -46,10 +46,10 @@ def test_every_driver_gives_what_nvidia_documents(samples):
 
 def test_the_caches_are_where_they_are_published_to_be():
     """Not under Zink, which keeps buffers in the host's memory."""
-    found = replay(json.loads((DATA / "h100.samples.json").read_text()))
+    found = replay(json.loads((DATA / "h200.samples.json").read_text()))
     first, second = found["memory.caches"].value
     assert first["bytes"] == pytest.approx(230 << 10, 0.25)
-    assert second["bytes"] == pytest.approx(25 << 20, 0.25)
+    assert second["bytes"] == pytest.approx(30 << 20, 0.25)
     assert found["memory.latency_ns"].value > 2 * second["latency_ns"]
 
 
@@ -112,7 +112,7 @@ def test_a_cpus_own_caches_keep_their_sizes_when_time_runs_out():
 
 
 def test_a_gpus_caches_are_found_in_time_or_not_guessed():
-    curve = json.loads((DATA / "h100.samples.json").read_text())["caches"]
+    curve = json.loads((DATA / "h200.samples.json").read_text())["caches"]
     assert explored(curve, 1000, on_cpu=False) == levels(curve, on_cpu=False)
     assert explored(curve, 0, on_cpu=False).value is None
 

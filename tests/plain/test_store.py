@@ -125,7 +125,7 @@ def many_gpus(count):
 def test_a_profile_of_200_devices_is_read_with_its_samples(tmp_path, cli):
     store, taken = (
         Store(tmp_path / "big.yaml"),
-        json.loads((DATA / "h100.samples.json").read_text()),
+        json.loads((DATA / "h200.samples.json").read_text()),
     )
     store.write(many_gpus(200), {f"g{n}": taken for n in range(200)})
     assert min(store.path.stat().st_size, store.beside(".samples.json").stat().st_size) > 4 << 20
