@@ -54,7 +54,7 @@ CELLS, GROUPS, TURNS = (12, 16, 20, 24), (16, 32, 64, 256, 1024), 15
 def builds(device: clinfo_plus.Device) -> dict[str, tuple[str, list[str]]]:
     stable = device.build_options(stable=True)
     found = {
-        "usual": (USUAL, []),
+        "usual": (USUAL, ["-DZINK"] * device.name.startswith("zink")),
         "no profile": (HEADER, []),
         "minimal": (HEADER, device.build_options(minimal=True)),
         "stable": (HEADER, stable),

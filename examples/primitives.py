@@ -20,7 +20,7 @@ BINS, LENGTH = 4096, 2048
 
 def main(device: clinfo_plus.Device, queue: cl.CommandQueue) -> None:
     atomics = device.primitives.atomic_add_float.method is not None
-    common = ["-DHAVE_ATOMICS"] if atomics else []
+    common = ["-DHAVE_ATOMICS"] * atomics + ["-DZINK"] * device.name.startswith("zink")
     # The minimal options leave the language to the program. These kernels are right in any.
     tuned = [*device.build_options(minimal=True), device.get("primitives.options", "")]
     choices = {"usual code": (USUAL, []), "no profile": (HEADER, []), "profile": (HEADER, tuned)}

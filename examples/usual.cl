@@ -4,6 +4,13 @@
 #pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable
 #endif
 
+/* Mesa's Zink crashes on the usual loop, unless an integer operation comes before the exchange. */
+#ifdef ZINK
+#define ZERO (get_work_dim() >> 2)
+#else
+#define ZERO 0
+#endif
+
 #define ATOMIC_ADD(T, BITS, exchange)                                                \
     T clp_atomic_add_##T(volatile global T *p, T x)                                  \
     {                                                                                \
@@ -11,7 +18,7 @@
         do {                                                                         \
             expected = seen;                                                         \
             seen = exchange((volatile global BITS *)p, expected,                     \
-                            as_##BITS(as_##T(expected) + x));                        \
+                            as_##BITS(as_##T(expected) + x) | ZERO);                 \
         } while (seen != expected);                                                  \
         return as_##T(seen);                                                         \
     }
