@@ -221,7 +221,13 @@ def test_a_built_in_that_needs_the_drivers_default_language_gets_a_fallback(quic
     machine = quick_profiles(runtimes.INTEL)
     marker = "#define CLP_GROUP_SUM_BY_SUB_GROUPS 1"
     hidden = "#if __OPENCL_C_VERSION__ < 200\n#error\n#endif\n"
-    machine.layer(rewrite(marker, hidden + marker), rewrite("CLP_USES(GROUP_SUM, STANDARD)", "0"))
+    rules = [rewrite(marker, hidden + marker), rewrite("CLP_USES(GROUP_SUM, STANDARD)", "0")]
+    # The plain methods are slowed, so that no noise can change the order.
+    for method, spins in (("SERIAL", 40), ("PORTABLE", 1000)):
+        line = f"#define CLP_GROUP_SUM_BY_{method} 1"
+        slow = f"for (volatile int k = 0; k < {spins}; k++); barrier(CLK_LOCAL_MEM_FENCE)"
+        rules.append(rewrite(line, f"{line}\n#undef CLP_BARRIER\n#define CLP_BARRIER {slow}"))
+    machine.layer(*rules)
     found = machine.again("primitives.method")["primitives"]
     assert found["options"] == "-cl-std=CL2.0"
     assert (found["group_sum"]["method"], found["group_sum"]["fallback"]) == (
