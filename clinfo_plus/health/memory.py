@@ -52,13 +52,14 @@ def shortfall(wanted: int, size: int) -> str | None:
 def misplaced(size: int, before: Readings, after: Readings, host_loss: int) -> str | None:
     """Why the buffers cannot be on a card that has its own memory. Some drivers move them silently.
 
-    `host_loss` is how far the host's spare memory fell meanwhile.
+    `host_loss` is how far the host's spare memory fell meanwhile. Any more than `size` went to
+    other work.
     """
     if before.free_bytes is not None and after.free_bytes is not None:
         taken = max(before.free_bytes - after.free_bytes, 0)
         if taken + LEAST_JUDGED_BYTES / 2 < LEAST_SHARE * size:
             return f"only {size_of(taken)} of its {size_of(size)} of buffers are on the card"
-    elif host_loss > max(size / 2, LEAST_JUDGED_BYTES / 4):
+    elif min(host_loss, size) > max(size / 2, LEAST_JUDGED_BYTES / 4):
         return "its buffers are in the host's memory, and not on the card"
     return None
 

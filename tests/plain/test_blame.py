@@ -4,10 +4,12 @@ import contextlib
 
 import pytest
 
+from clinfo_plus.health import memory
 from clinfo_plus.host import paths, trouble
 from clinfo_plus.logs import book
 from clinfo_plus.logs.shelf import Shelf
 from clinfo_plus.profile.protocol import Fault, Result
+from clinfo_plus.profile.readings import Readings
 from clinfo_plus.profile.store import Store
 from tests.support import accidents
 from tests.support.fake_child import CRASH, FULL, MEMORY, NVIDIA, gpu
@@ -108,6 +110,12 @@ def test_a_bug_in_one_test_hides_no_fault_in_another(twins):
 def test_a_bug_in_a_probe_leaves_the_card_valid(probed):
     probed.drivers.script["self_test"] = BUG
     assert probed.probe("--force", expect=1)["status"] == "valid"
+
+
+def test_small_buffers_are_not_blamed_for_the_memory_that_other_work_takes():
+    unknown, loss = Readings(), 1 << 30
+    assert memory.misplaced(16 << 20, unknown, unknown, loss) is None
+    assert "in the host's memory" in memory.misplaced(loss, unknown, unknown, loss)
 
 
 def test_a_fault_carries_its_error_code():
