@@ -44,12 +44,13 @@ def test_every_driver_gives_what_nvidia_documents(samples):
     assert 30_000 < found["compute.fp32_gflops"].value < 67_000
 
 
-def test_the_caches_are_where_they_are_published_to_be():
+@pytest.mark.parametrize(("card", "second_bytes"), [("h100", 25 << 20), ("h200", 30 << 20)])
+def test_the_caches_are_where_they_are_published_to_be(card, second_bytes):
     """Not under Zink, which keeps buffers in the host's memory."""
-    found = replay(json.loads((DATA / "h200.samples.json").read_text()))
+    found = replay(json.loads((DATA / f"{card}.samples.json").read_text()))
     first, second = found["memory.caches"].value
     assert first["bytes"] == pytest.approx(230 << 10, 0.25)
-    assert second["bytes"] == pytest.approx(30 << 20, 0.25)
+    assert second["bytes"] == pytest.approx(second_bytes, 0.25)
     assert found["memory.latency_ns"].value > 2 * second["latency_ns"]
 
 
@@ -111,8 +112,9 @@ def test_a_cpus_own_caches_keep_their_sizes_when_time_runs_out():
         assert [cache["bytes"] for cache in found] == [48 << 10, 1792 << 10]
 
 
-def test_a_gpus_caches_are_found_in_time_or_not_guessed():
-    curve = json.loads((DATA / "h200.samples.json").read_text())["caches"]
+@pytest.mark.parametrize("card", ["h100", "h200"])
+def test_a_gpus_caches_are_found_in_time_or_not_guessed(card):
+    curve = json.loads((DATA / f"{card}.samples.json").read_text())["caches"]
     assert explored(curve, 1000, on_cpu=False) == levels(curve, on_cpu=False)
     assert explored(curve, 0, on_cpu=False).value is None
 
