@@ -4,11 +4,12 @@ import bisect
 import functools
 import statistics
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyopencl as cl
+from numpy.typing import NDArray
 
 from clinfo_plus.device.bench import BASIC, MAX_LOOP, SPIN_FACTOR, Bench, Launch, power_of_two_below
 from clinfo_plus.profile.timings import Timing
@@ -28,6 +29,9 @@ AGREEING, AGREEMENT = 3, 0.01
 LEAST_REPEATS, LEAST_SECONDS, MOST_SECONDS = 7, 0.06, 0.6
 # The host's cores and memory are shared with work that we may not see, so a good time is rarer.
 LEAST_HOST_SECONDS = 0.6
+# For ratios on the host's cores, a launch is shorter than the scheduler's time slice if it can be.
+TURN_SECONDS, TURNS_AT_ONCE = 0.0006, 16
+SETTLED = 1.08  # the ends of a ratio's confidence interval, one over the other
 
 
 class Reading(NamedTuple):
@@ -159,12 +163,39 @@ class Stopwatch:
 
     def compare(self, actions: Mapping[Key, Action], rounds: int) -> dict[Key, Timing]:
         """Time actions against each other. Shuffled rounds spread a drift over all alike."""
-        keys = list(actions)
-        times = np.zeros((len(keys), rounds))
-        for turn in range(rounds):
-            for index in self._bench.random.permutation(len(keys)):
-                times[index, turn] = self.once(actions[keys[index]])
-        return dict(zip(keys, self._concluded(times.tolist(), self.clock), strict=True))
+        times = self._turns([*actions.values()], rounds)
+        return dict(zip(actions, self._concluded(times.tolist(), self.clock), strict=True))
+
+    def brief_work(self, launch: Callable[[int], Action], least: int) -> int:
+        """The work-items for `relative_speeds`. A wait for a core must not pass for work."""
+
+        def shortest(items: int) -> float:
+            return float(self._turns([launch(items)], 3).min())
+
+        most = least * power_of_two_below(MOST_ITEMS // least)
+        return _grow(shortest, least, most, self.long_enough(TURN_SECONDS))
+
+    def relative_speeds(self, actions: Sequence[Action], deadline: "Deadline") -> list[float]:
+        """Each action's speed over the first's, on cores that other work may be using.
+
+        There the best times mislead: one action may get all the cores once, and another never.
+        Actions in one short turn mostly meet the same conditions, so we take the median turn's
+        ratio, and more turns until that is settled.
+        """
+        times = np.zeros((len(actions), 0))
+        while True:
+            times = np.hstack([times, self._turns(actions, TURNS_AT_ONCE)])
+            doubt = times.shape[1] ** -0.5  # two standard errors of the median's rank
+            low, median, high = np.quantile(times[0] / times, [0.5 - doubt, 0.5, 0.5 + doubt], 1)
+            if deadline.passed or all(high <= SETTLED * low):
+                return [*map(float, median)]
+
+    def _turns(self, actions: Sequence[Action], turns: int) -> NDArray[np.float64]:
+        times = np.zeros((len(actions), turns))
+        for turn in range(turns):
+            for index in self._bench.random.permutation(len(actions)):
+                times[index, turn] = self.once(actions[index])
+        return times
 
     def _concluded(self, series: list[list[float]], clock: str) -> list[Timing]:
         if self.after_series:

@@ -77,7 +77,8 @@ def test_the_fastest_right_method_wins_if_it_is_clearly_faster():
     assert chosen("group_sum", wrong=["ptx"], ptx=3.5, standard=1.6) == "standard"
     assert chosen("group_sum", sub_groups=1.5, serial=6) == "serial"
     assert chosen("group_sum", standard=1.1) == "portable"
-    assert chosen("group_sum", serial=0.7) == "portable"
+    assert chosen("group_sum", serial=1.2) == "serial"  # as under PoCL
+    assert chosen("group_sum", serial=0.88) == "portable"  # as under Mesa
     assert chosen("dot4", wrong=["portable"]) is None
 
 
@@ -88,11 +89,28 @@ def test_a_near_tie_does_not_flip_the_choice(gains):
     assert len({chosen("dot4", **each) for each in noisy}) == 1
 
 
+@pytest.mark.parametrize("primitive", PRIMITIVES)
+def test_noise_never_changes_the_last_choice_whatever_the_true_speeds(primitive):
+    noise, choices = random.Random(1), set()
+    others = [method.name for method in PRIMITIVES[primitive].methods[:-1]]
+    for _ in range(3000):
+        true = {method: 2 ** noise.uniform(-0.5, 1.5) for method in noise.sample(others, 2)}
+        first, second = (
+            {method: gain * noise.uniform(0.95, 1.05) for method, gain in true.items()}
+            for _ in range(2)
+        )
+        choices.add(choice := chosen(primitive, **first))
+        assert chosen(primitive, choice, **second) == choice, (first, second)
+    assert choices == {*others, "portable"}
+
+
 def test_the_last_choice_stays_until_it_is_clearly_worse():
     assert chosen("group_sum", "standard", standard=1.25) == "standard"
     assert chosen("group_sum", "portable", standard=1.35) == "portable"
     assert chosen("group_sum", "portable", standard=2) == "standard"
     assert chosen("group_sum", "standard", standard=0.89) == "portable"
+    assert chosen("atomic_add_float", "standard", standard=0.89) == "standard"
+    assert chosen("atomic_add_float", "standard", standard=0.7) == "portable"
 
 
 def test_stable_options_have_no_timing_and_all_that_the_header_needs(host):

@@ -16,7 +16,9 @@ from clinfo_plus.profile.model import Check
 from clinfo_plus.profile.timings import Rate
 
 # The seconds of a launch, and the turns. A CPU's threads can take a millisecond to wake.
-GPU_TIMING, HOST_TIMING = (0.001, 5), (0.004, 11)
+GPU_CONTEST, SPEEDUP = (0.001, 5), (0.004, 11)
+# In a CPU's contest, enough that starting a work-item is a small part of its cost.
+HOST_ROUNDS = 32
 
 
 def _lacking(session: Session, primitive: str) -> str | None:
@@ -85,6 +87,21 @@ def rates(session: Session, contestants: list[Loop], seconds: float, turns: int)
     ]
 
 
+def _speeds(session: Session, contestants: list[Loop]) -> list[float]:
+    """In any one unit."""
+    if not contention.runs_on_our_cores(session):
+        timed = rates(session, contestants, *GPU_CONTEST)
+        return [rate["amount"] / rate["timing"]["seconds"] for rate in timed]
+    # All get the same work, so that the cost of a launch favours none.
+    stopwatch, first = session.stopwatch, contestants[0]
+    least = max(loop.group for loop in contestants) * session.bench.limits.compute_units
+    items = stopwatch.brief_work(lambda n: first.launch(n, HOST_ROUNDS), least)
+    for loop in contestants:
+        loop.check(items, HOST_ROUNDS)
+    launches = [loop.launch(items, HOST_ROUNDS) for loop in contestants]
+    return stopwatch.relative_speeds(launches, session.deadline(3))
+
+
 def _build_by_method(session: Session) -> None:
     """One program for each method takes a fraction of the time. Built-ins often fail to build."""
     offers = {name: candidates(session, name) for name in PRIMITIVES if not _lacking(session, name)}
@@ -113,14 +130,11 @@ def _contest(session: Session, primitive: str) -> Contest:
             right[method.name] = language
     contest["languages"] = {name: right[name] for name in right if right[name] in NEWER_LANGUAGES}
     # On a CPU every atomic is a compare-and-swap loop, whose rate varies by 4× with the scheduler.
-    on_host = contention.runs_on_our_cores(session)
-    alike = PRIMITIVES[primitive].atomic and on_host
+    alike = PRIMITIVES[primitive].atomic and contention.runs_on_our_cores(session)
     if len(right) > 1 and not (alike or contention.is_interpreted(session)):
         names = [*reversed(right)]
         contestants = [loops.loop(session, primitive, name, right[name]) for name in names]
-        timed = rates(session, contestants, *(HOST_TIMING if on_host else GPU_TIMING))
-        for name, rate in zip(names, timed, strict=True):
-            contest["speeds"][name] = rate["amount"] / rate["timing"]["seconds"]
+        contest["speeds"] = dict(zip(names, _speeds(session, contestants), strict=True))
     return contest
 
 
@@ -146,7 +160,7 @@ def _speedup(session: Session, primitive: str) -> list[Rate] | str:
     if finding.value in (None, PORTABLE.name):
         return [] if finding.value else finding.reason or "it has no method"
     methods = (PORTABLE.name, ""), (finding.value, session.value(OPTIONS) or "")
-    return rates(session, [loops.loop(session, primitive, *m) for m in methods], 0.004, 11)
+    return rates(session, [loops.loop(session, primitive, *m) for m in methods], *SPEEDUP)
 
 
 def measure(session: Session, part: str) -> dict[str, Contest] | dict[str, list[Rate] | str]:

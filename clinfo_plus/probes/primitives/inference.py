@@ -9,15 +9,10 @@ from clinfo_plus.profile import timings
 from clinfo_plus.profile.model import Finding, Findings
 from clinfo_plus.profile.timings import Rate
 
-# The speed over the portable method that another needs. One that names the hardware's instruction
-# only has to keep up: a compiler may find that instruction in our portable code, but not in yours.
-# So does any atomic, since the portable loop suffers most under contention.
-CLEAR_GAIN, KEEPS_UP = 1.3, 0.95
-# A CPU's timings are rough, so the method that is made for CPUs is kept unless it clearly loses.
-NO_CLEAR_LOSS = 0.8
-NEAR_BEST = 0.75
-# An earlier choice stays unless it falls this far behind.
-STILL_NEAR_BEST = 0.6
+# Speeds over the portable method's.
+CLEAR_GAIN, SOME_GAIN, KEEPS_UP, NO_CLEAR_LOSS = 1.3, 1.05, 0.95, 0.8
+# Shares of the best speed: to be chosen, and to stay chosen.
+NEAR_BEST, STILL_NEAR_BEST = 0.75, 0.6
 
 
 class Contest(TypedDict):
@@ -27,10 +22,14 @@ class Contest(TypedDict):
     earlier: dict[str, str | None]  # the method and the fallback, here or on a like card
 
 
-def _needed(primitive: Primitive, method: Method) -> float:
-    if method.target == "cpu":
-        return NO_CLEAR_LOSS
-    return KEEPS_UP if primitive.atomic or method.kind == "instruction" else CLEAR_GAIN
+def _needed(primitive: Primitive, method: Method) -> tuple[float, float]:
+    """The gain to be chosen, and to stay chosen. Noise must not span the gap between them."""
+    # A compiler may find the instruction in our portable code, but not in yours. And the portable
+    # atomics suffer most under contention.
+    if primitive.atomic or method.kind == "instruction":
+        return KEEPS_UP, NO_CLEAR_LOSS
+    # A built-in may need a newer language, and plain code costs a program nothing.
+    return (CLEAR_GAIN, KEEPS_UP) if method.kind == "built-in" else (SOME_GAIN, NO_CLEAR_LOSS)
 
 
 def choose(name: str, contest: Contest, part: str = "method") -> str | None:
@@ -43,11 +42,11 @@ def choose(name: str, contest: Contest, part: str = "method") -> str | None:
     if PORTABLE not in right or not speeds:
         return right[-1].name if right else None
     gains = {method.name: speeds[method.name] / speeds[PORTABLE.name] for method in right}
-    needed = {method.name: _needed(primitive, method) for method in right}
+    to_win, to_stay = ({m.name: _needed(primitive, m)[n] for m in right} for n in range(2))
     earlier, near_best = contest["earlier"][part], STILL_NEAR_BEST * max(gains.values())
-    if earlier in gains and gains[earlier] >= max(min(needed[earlier], KEEPS_UP), near_best):
+    if earlier in gains and gains[earlier] >= max(to_stay[earlier], near_best):
         return earlier
-    worthwhile = {m: gains[m] for m in gains if m != PORTABLE.name and gains[m] >= needed[m]}
+    worthwhile = {m: gains[m] for m in gains if m != PORTABLE.name and gains[m] >= to_win[m]}
     fast = (m for m in worthwhile if worthwhile[m] >= NEAR_BEST * max(worthwhile.values()))
     return next(fast, PORTABLE.name)
 
