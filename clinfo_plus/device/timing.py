@@ -30,7 +30,7 @@ LEAST_REPEATS, LEAST_SECONDS, MOST_SECONDS = 7, 0.06, 0.6
 # The host's cores and memory are shared with work that we may not see, so a good time is rarer.
 LEAST_HOST_SECONDS = 0.6
 # For ratios on the host's cores, a launch is shorter than the scheduler's time slice if it can be.
-TURN_SECONDS, TURNS_AT_ONCE = 0.0006, 16
+TURN_SECONDS, LEAST_TURNS, SETTLING_TURNS = 0.0006, 3, 24
 SETTLED = 1.08  # the ends of a ratio's confidence interval, one over the other
 
 
@@ -182,13 +182,10 @@ class Stopwatch:
         Actions in one short turn mostly meet the same conditions, so we take the median turn's
         ratio, and more turns until that is settled.
         """
-        times = np.zeros((len(actions), 0))
-        while True:
-            times = np.hstack([times, self._turns(actions, TURNS_AT_ONCE)])
-            doubt = times.shape[1] ** -0.5  # two standard errors of the median's rank
-            low, median, high = np.quantile(times[0] / times, [0.5 - doubt, 0.5, 0.5 + doubt], 1)
-            if deadline.passed or all(high <= SETTLED * low):
-                return [*map(float, median)]
+        times = self._turns(actions, LEAST_TURNS)
+        while not (deadline.passed or _is_settled(times[0] / times)):
+            times = np.hstack([times, self._turns(actions, 1)])
+        return [*map(float, np.median(times[0] / times, axis=1))]
 
     def _turns(self, actions: Sequence[Action], turns: int) -> NDArray[np.float64]:
         times = np.zeros((len(actions), turns))
@@ -201,6 +198,15 @@ class Stopwatch:
         if self.after_series:
             self.after_series()
         return [_summary(times, clock) for times in series]
+
+
+def _is_settled(ratios: NDArray[np.float64]) -> bool:
+    """Whether the median of each row is known well enough."""
+    if (turns := ratios.shape[1]) < SETTLING_TURNS:
+        return False
+    doubt = turns**-0.5  # two standard errors of the median's rank
+    low, high = np.quantile(ratios, [0.5 - doubt, 0.5 + doubt], axis=1)
+    return all(high <= SETTLED * low)
 
 
 def _summary(times: list[float], clock: str) -> Timing:

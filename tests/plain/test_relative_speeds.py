@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from clinfo_plus.device.timing import TURN_SECONDS, TURNS_AT_ONCE, Deadline, Stopwatch
+from clinfo_plus.device.timing import LEAST_TURNS, SETTLING_TURNS, TURN_SECONDS, Deadline, Stopwatch
 
 
 class Scripted(Stopwatch):
@@ -35,7 +35,7 @@ def busy(seed):
 def test_idle_cores_need_only_the_first_turns():
     stopwatch = Scripted(itertools.repeat(1))
     assert stopwatch.relative_speeds([4, 2, 8], Deadline(60)) == [1, 2, 0.5]
-    assert stopwatch.launches == 3 * TURNS_AT_ONCE
+    assert stopwatch.launches == 3 * SETTLING_TURNS
 
 
 @pytest.mark.parametrize("lucky", [0, 1])
@@ -53,7 +53,7 @@ def test_busy_cores_give_the_speeds_of_idle_ones():
 def test_the_turns_end_at_the_deadline_though_nothing_is_settled():
     stopwatch = Scripted(busy(0))
     stopwatch.relative_speeds([1, 1], Deadline(0))
-    assert stopwatch.launches == 2 * TURNS_AT_ONCE
+    assert stopwatch.launches == 2 * LEAST_TURNS
 
 
 def test_waits_for_a_core_do_not_shrink_the_work():

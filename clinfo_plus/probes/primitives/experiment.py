@@ -93,13 +93,13 @@ def _speeds(session: Session, contestants: list[Loop]) -> list[float]:
         timed = rates(session, contestants, *GPU_CONTEST)
         return [rate["amount"] / rate["timing"]["seconds"] for rate in timed]
     # All get the same work, so that the cost of a launch favours none.
-    stopwatch, first = session.stopwatch, contestants[0]
+    stopwatch, first, deadline = session.stopwatch, contestants[0], session.deadline(3)
     least = max(loop.group for loop in contestants) * session.bench.limits.compute_units
     items = stopwatch.brief_work(lambda n: first.launch(n, HOST_ROUNDS), least)
     for loop in contestants:
         loop.check(items, HOST_ROUNDS)
     launches = [loop.launch(items, HOST_ROUNDS) for loop in contestants]
-    return stopwatch.relative_speeds(launches, session.deadline(3))
+    return stopwatch.relative_speeds(launches, deadline)
 
 
 def _build_by_method(session: Session) -> None:
