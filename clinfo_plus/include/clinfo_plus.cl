@@ -93,6 +93,11 @@
 #endif
 #endif
 
+/* Intel's CPU runtime compiles for no named processor, but it alone has this extension. */
+#if defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_vec_len_hint)
+#define CLP_ON_CPU
+#endif
+
 #if defined(cl_khr_fp64)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #elif defined(cl_amd_fp64)
@@ -224,8 +229,8 @@ CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
    Every work-item must call it, and each gets the same sum. `scratch` has an element for each
    work-item. It must not be in use at the call, and is free again at the return.
 
-   The order of the additions depends on the method. None adds a long run one by one, which would
-   lose accuracy. None has a barrier under a condition, which PoCL 3.1 can compile wrongly.
+   The order of the additions depends on the method. None loses accuracy by adding a long run one
+   by one. None has a barrier under a condition, which PoCL 3.1 can compile wrongly.
    Each method is a CLP_SUM for the type T. It returns the sum, or leaves it in scratch[0]. */
 
 #define CLP_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
@@ -276,6 +281,15 @@ CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
+/* On a CPU, a narrow group can have thousands of sub-groups of one work-item. */
+#ifdef CLP_ON_CPU
+#define CLP_ADD_SUB_GROUPS(T, lane, width)                                                     \
+    clp_x = -(T)0;                                                                             \
+    for (uint clp_at = 0; clp_at < clp_count; clp_at += 128 * width)                           \
+        clp_x += CLP_COLUMN(T, clp_at + lane, width, min(clp_at + 128 * width, clp_count));
+#else
+#define CLP_ADD_SUB_GROUPS(T, lane, width) clp_x = CLP_COLUMN(T, lane, width, clp_count);
+#endif
 /* Only the first sub-group has a second sum to make. All join in, as PoCL needs barriers for it. */
 #define CLP_SUM(T)                                                                             \
     clp_x = sub_group_reduce_add(clp_x);                                                       \
@@ -283,19 +297,26 @@ CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
         clp_scratch[get_sub_group_id()] = clp_x;                                               \
     CLP_BARRIER;                                                                               \
     uint clp_count = get_sub_group_id() == 0 ? get_num_sub_groups() : 0;                       \
-    clp_x = CLP_COLUMN(T, get_sub_group_local_id(), get_sub_group_size(), clp_count);          \
+    CLP_ADD_SUB_GROUPS(T, get_sub_group_local_id(), get_sub_group_size())                      \
     clp_x = sub_group_reduce_add(clp_x);                                                       \
     if (clp_count && get_sub_group_local_id() == 0)                                            \
         clp_scratch[0] = clp_x;
 
 #elif CLP_USES(GROUP_SUM, STANDARD)
 #define CLP_GROUP_SUM_BY_STANDARD 1
-/* A CPU's driver adds the vectors one by one, so a large group is taken in parts. */
-#define CLP_SUM(T)                                                                             \
-    T clp_sum = work_group_reduce_add(clp_id < 1024 ? clp_x : 0);                              \
-    for (uint clp_first = 1024; clp_first < clp_size; clp_first += 1024)                       \
-        clp_sum += work_group_reduce_add(clp_id - clp_first < 1024 ? clp_x : 0);               \
-    return clp_sum;
+#if defined(CLP_ON_CPU) && defined(cl_khr_fp64)
+/* A CPU's driver may add one by one, depending on the kernel and the shape of its group. So floats
+   are added as doubles. A double is rounded to a grid on which any order of additions is exact, and
+   the remainders are added apart. */
+#define CLP_SUM(T) CLP_SUM_##T
+#define CLP_SUM_float return (float)work_group_reduce_add((double)clp_x);
+#define CLP_SUM_double                                                                         \
+    double clp_big = work_group_reduce_max(fabs(clp_x)) * 0x1p20f;                             \
+    double clp_high = isfinite(clp_big + clp_big) ? clp_x + clp_big - clp_big : 0;             \
+    return work_group_reduce_add(clp_high) + work_group_reduce_add(clp_x - clp_high);
+#else
+#define CLP_SUM(T) return work_group_reduce_add(clp_x);
+#endif
 
 #elif CLP_USES(GROUP_SUM, SERIAL)
 #define CLP_GROUP_SUM_BY_SERIAL 1
@@ -319,7 +340,7 @@ CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
 #else
 #define CLP_GROUP_SUM_BY_PORTABLE 1
 /* A few work-items each add a column, and then the first adds those sums. A tree would need a
-   barrier for each halving. Built for a CPU, the first adds the columns too, which saves one. */
+   barrier for each halving. Built for a named CPU, the first adds the columns too, saving one. */
 #if defined(__x86_64__) || defined(__aarch64__)
 #define CLP_ADD_COLUMNS(T)                                                                     \
     for (uint clp_at = 0; clp_id == 0 && clp_at < clp_columns; clp_at++)                       \

@@ -102,6 +102,16 @@ def test_a_method_that_is_inaccurate_is_not_chosen(probed_pocl, fault):
     assert "relative error of" in probed_pocl.path.with_name("profile.samples.json").read_text()
 
 
+def test_a_built_in_that_is_accurate_only_in_round_groups_is_not_chosen(quick_profiles):
+    machine = quick_profiles(runtimes.INTEL)
+    parts = "float clp_sum = 0; for (uint n = 0; n < clp_size; n += 1024) clp_sum += "
+    parts += "work_group_reduce_add(clp_id - n < 1024 ? clp_x : 0); return clp_sum;"
+    machine.layer(rewrite("return (float)work_group_reduce_add((double)clp_x);", parts))
+    assert machine.again("primitives.method")["primitives"]["group_sum"]["method"] != "standard"
+    samples = machine.path.with_name("profile.samples.json").read_text()
+    assert re.search(r'"standard": "a sum of \d*[13579] has a relative error', samples)
+
+
 @pytest.mark.parametrize(
     "kinds", [("ALLOC_HOST_PTR", "USE_HOST_PTR"), ("coarse", "fine"), ("atomics", None)], ids=str
 )

@@ -76,6 +76,7 @@ def test_the_fastest_right_method_wins_if_it_is_clearly_faster():
     assert chosen("group_sum", ptx=3.5, standard=1.6, serial=0.3) == "ptx"
     assert chosen("group_sum", wrong=["ptx"], ptx=3.5, standard=1.6) == "standard"
     assert chosen("group_sum", sub_groups=1.5, serial=6) == "serial"
+    assert chosen("group_sum", sub_groups=2.05, serial=1.8) == "serial"  # as under Intel's runtime
     assert chosen("group_sum", standard=1.1) == "portable"
     assert chosen("group_sum", serial=1.2) == "serial"  # as under PoCL
     assert chosen("group_sum", serial=0.88) == "portable"  # as under Mesa

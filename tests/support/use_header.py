@@ -96,10 +96,17 @@ def main(known, queue):
             found, more = run(kernel, items, shape, [data, data], cl.LocalMemory(width * size))
             assert (found == data.sum(axis=1, keepdims=True)).all(), (line, shape)
             assert (more == 1000 * size).all(), (line, shape)
-        tenths = np.full(largest, 0.1, dtype)
-        found, _ = run(kernel, shape, shape, [tenths, tenths], cl.LocalMemory(width * largest))
-        errors = np.abs(found.astype(np.float64) / (largest * float(tenths[0])) - 1)
-        assert released or errors.max() < (2e-6 if width == 4 else 4e-15), (line, errors.max())
+        # A driver adds in vectors only where the group's width suits it.
+        tall = 1, min(largest, device.max_work_item_sizes[1])
+        for shape in () if released else ((largest,), (largest - 1,), tall):
+            tenths = np.full(size := math.prod(shape), 0.1, dtype)
+            found, _ = run(kernel, shape, shape, [tenths, tenths], cl.LocalMemory(width * size))
+            error = np.abs(found.astype(np.float64) / (size * float(tenths[0])) - 1).max()
+            assert error < (2e-6 if width == 4 else 4e-15), (line, shape, error)
+        for first, second in ((np.inf, 1), (np.inf, -np.inf), (np.nan, 1), (limits.max, -1)):
+            data = np.array([first, second], dtype)
+            found, _ = run(kernel, (2,), (2,), [data, data], cl.LocalMemory(width * 2))
+            assert np.array_equal(found, [dtype(first + second)] * 2, equal_nan=True), (line, data)
 
     for line in sys.stdin:
         program = cl.Program(context, source).build(

@@ -43,7 +43,7 @@ PROBES = [
     Probe(
         "primitives.method",
         "testing the methods of clinfo_plus.cl",
-        version=3,
+        version=4,
         depth="quick",
         timed="some",
         needs=["fp64", "atomics", "sub_groups", "language", "svm"],
@@ -57,7 +57,7 @@ PROBES = [
     Probe(
         "primitives.speedup",
         "timing the methods of clinfo_plus.cl",
-        version=3,
+        version=4,
         depth="full",
         timed="all",
         needs=["primitives.method"],

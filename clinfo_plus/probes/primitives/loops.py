@@ -202,21 +202,28 @@ class GroupSum(Loop):
     def check(self, items: int, rounds: int) -> None:
         self._check((self.group,), items // self.group, rounds)
 
-    def _check_shapes(self, *shapes: Shape) -> None:
-        for shape in (*shapes, (self._largest,)):
+    def _check_accuracy(self, shape: Shape) -> None:
+        """Equal terms all round the same way, so their errors add up."""
+        size = math.prod(shape)
+        tenths: Array = np.full(2 * size, 0.1, self.dtype)
+        found = self._sum(self._bench.upload(tenths), shape, 2, 1)
+        error = abs(found / math.fsum(tenths[:size]) - 1)
+        if error > MOST_ERROR * np.finfo(tenths.dtype).eps:
+            raise faults.ProbeError(f"a sum of {size} has a relative error of {error:.1e}")
+
+    def _check_shapes(self, *small: Shape) -> None:
+        """A driver that adds whole vectors in a wide group may add one by one in a narrow one."""
+        rows = min(self._largest // 3, self._bench.limits.group_sides[1])
+        for shape in (*small, (1, max(rows - 1, 0) | 1, 3), (self._largest,)):
             if math.prod(shape) <= self._largest and self._bench.fits(self.kernel, shape):
                 self._check(shape, 2, 3)
-        # Equal terms all round the same way, so their errors add up.
-        tenths: Array = np.full(2 * self._largest, 0.1, self.dtype)
-        found = self._sum(self._bench.upload(tenths), (self._largest,), 2, 1)
-        error = abs(found / math.fsum(tenths[: self._largest]) - 1)
-        if error > MOST_ERROR * np.finfo(tenths.dtype).eps:
-            raise faults.ProbeError(f"a sum of {self._largest} has a relative error of {error:.1e}")
+                if shape not in small:
+                    self._check_accuracy(shape)
 
     def check_edges(self) -> None:
-        self._check_shapes((1,), (7, 3), (5, 5, 3))
+        self._check_shapes((1,), (7, 3))
         if _has_doubles(self._session):
-            _GroupSumOfDoubles(self._session, self._built_from)._check_shapes((5, 5, 3))
+            _GroupSumOfDoubles(self._session, self._built_from)._check_shapes()
 
 
 class _GroupSumOfDoubles(GroupSum):

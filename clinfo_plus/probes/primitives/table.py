@@ -67,9 +67,10 @@ PRIMITIVES = {
         methods=[
             _PTX,
             _AMDGCN,
+            # If it ties in the groups that are timed, it is the faster in smaller ones.
+            Method("serial", "plain", "cpu"),
             Method("sub_groups", "built-in", "any", _SUB_GROUPS),
             Method("standard", "built-in", "any", _COLLECTIVES),
-            Method("serial", "plain", "cpu"),
             PORTABLE,
         ],
     ),
