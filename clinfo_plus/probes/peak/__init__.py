@@ -27,7 +27,7 @@ PROBES = [
     Probe(
         f"peak.{name}",
         f"timing {name} arithmetic",
-        version=3,
+        version=4,
         depth="full",
         timed="all",
         needs=["simd_width", *_NEEDS.get(name, [])],
