@@ -126,10 +126,12 @@ class Stopwatch:
 
         The work-items grow first: some drivers report one compute unit for a whole GPU.
         """
-        least = self._bench.limits.compute_units * group
-        most = least * power_of_two_below(MOST_ITEMS // least)
-        items = self.size(lambda n: launch(n, rounds.start), least, most, seconds)
+        items = self.size(lambda n: launch(n, rounds.start), *self._item_bounds(group), seconds)
         return items, self.size(lambda n: launch(items, n), rounds.start, rounds.stop, seconds)
+
+    def _item_bounds(self, group: int) -> tuple[int, int]:
+        least = self._bench.limits.compute_units * group
+        return least, least * power_of_two_below(MOST_ITEMS // least)
 
     def steady(self, action: Action, *, round_trip: bool = False, brief: bool = False) -> Timing:
         """Warm up, then repeat until steady. A `round_trip` is as the host sees it.
@@ -166,14 +168,13 @@ class Stopwatch:
         times = self._turns([*actions.values()], rounds)
         return dict(zip(actions, self._concluded(times.tolist(), self.clock), strict=True))
 
-    def brief_work(self, launch: Callable[[int], Action], least: int) -> int:
-        """The work-items for `relative_speeds`. A wait for a core must not pass for work."""
+    def items_for_turn(self, launch: Callable[[int], Action], group: int) -> int:
+        """The work-items for `relative_speeds`, by the best of a few times: cores may be busy."""
 
         def shortest(items: int) -> float:
-            return float(self._turns([launch(items)], 3).min())
+            return min(self.once(launch(items)) for _ in range(3))
 
-        most = least * power_of_two_below(MOST_ITEMS // least)
-        return _grow(shortest, least, most, self.long_enough(TURN_SECONDS))
+        return _grow(shortest, *self._item_bounds(group), self.long_enough(TURN_SECONDS))
 
     def relative_speeds(self, actions: Sequence[Action], deadline: "Deadline") -> list[float]:
         """Each action's speed over the first's, on cores that other work may be using.

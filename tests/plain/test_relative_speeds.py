@@ -15,7 +15,8 @@ class Scripted(Stopwatch):
     _overhead = 0
 
     def __init__(self, slowdowns):
-        super().__init__(SimpleNamespace(random=np.random.default_rng(1)))
+        limits = SimpleNamespace(compute_units=2)
+        super().__init__(SimpleNamespace(random=np.random.default_rng(1), limits=limits))
         self._slowdowns, self.launches = iter(slowdowns), 0
 
     def once(self, action):
@@ -58,6 +59,6 @@ def test_the_turns_end_at_the_deadline_though_nothing_is_settled():
 
 def test_waits_for_a_core_do_not_shrink_the_work():
     def work(slowdowns):
-        return Scripted(slowdowns).brief_work(lambda items: items / 8192 * TURN_SECONDS, 512)
+        return Scripted(slowdowns).items_for_turn(lambda items: items / 8192 * TURN_SECONDS, 256)
 
     assert work(itertools.repeat(1)) == work(itertools.cycle([100] * 5 + [1])) == 8192

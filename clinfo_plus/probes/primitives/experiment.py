@@ -94,8 +94,8 @@ def _speeds(session: Session, contestants: list[Loop]) -> list[float]:
         return [rate["amount"] / rate["timing"]["seconds"] for rate in timed]
     # All get the same work, so that the cost of a launch favours none.
     stopwatch, first, deadline = session.stopwatch, contestants[0], session.deadline(3)
-    least = max(loop.group for loop in contestants) * session.bench.limits.compute_units
-    items = stopwatch.brief_work(lambda n: first.launch(n, HOST_ROUNDS), least)
+    group = max(loop.group for loop in contestants)
+    items = stopwatch.items_for_turn(lambda n: first.launch(n, HOST_ROUNDS), group)
     for loop in contestants:
         loop.check(items, HOST_ROUNDS)
     launches = [loop.launch(items, HOST_ROUNDS) for loop in contestants]

@@ -42,7 +42,9 @@ def choose(name: str, contest: Contest, part: str = "method") -> str | None:
     if PORTABLE not in right or not speeds:
         return right[-1].name if right else None
     gains = {method.name: speeds[method.name] / speeds[PORTABLE.name] for method in right}
-    to_win, to_stay = ({m.name: _needed(primitive, m)[n] for m in right} for n in range(2))
+    to_win, to_stay = {}, {}
+    for method in right:
+        to_win[method.name], to_stay[method.name] = _needed(primitive, method)
     earlier, near_best = contest["earlier"][part], STILL_NEAR_BEST * max(gains.values())
     if earlier in gains and gains[earlier] >= max(to_stay[earlier], near_best):
         return earlier
