@@ -221,9 +221,9 @@ class GroupSum(Loop):
                     self._check_accuracy(shape)
 
     def check_edges(self) -> None:
-        self._check_shapes((1,), (7, 3))
+        self._check_shapes((1,), (7, 3), (5, 5, 3))
         if _has_doubles(self._session):
-            _GroupSumOfDoubles(self._session, self._built_from)._check_shapes()
+            _GroupSumOfDoubles(self._session, self._built_from)._check_shapes((5, 5, 3))
 
 
 class _GroupSumOfDoubles(GroupSum):
