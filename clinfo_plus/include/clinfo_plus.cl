@@ -93,7 +93,7 @@
 #endif
 #endif
 
-/* Intel's CPU runtime compiles for no named processor, but it alone has this extension. */
+/* Intel's CPU runtime does not define __x86_64__, but it alone has this extension. */
 #if defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_vec_len_hint)
 #define CLP_ON_CPU
 #endif
@@ -306,8 +306,8 @@ CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
 #define CLP_GROUP_SUM_BY_STANDARD 1
 #if defined(CLP_ON_CPU) && defined(cl_khr_fp64)
 /* A CPU's driver may add one by one, depending on the kernel and the shape of its group. So floats
-   are added as doubles. A double is rounded to a grid on which any order of additions is exact, and
-   the remainders are added apart. */
+   are added as doubles. A double is split in two: a high part, with so few bits that its sum is
+   exact in any order, and a small remainder. */
 #define CLP_SUM(T) CLP_SUM_##T
 #define CLP_SUM_float return (float)work_group_reduce_add((double)clp_x);
 #define CLP_SUM_double                                                                         \
@@ -340,7 +340,7 @@ CLP_FUNCTION int clp_dot4(char4 clp_a, char4 clp_b, int clp_sum)
 #else
 #define CLP_GROUP_SUM_BY_PORTABLE 1
 /* A few work-items each add a column, and then the first adds those sums. A tree would need a
-   barrier for each halving. Built for a named CPU, the first adds the columns too, saving one. */
+   barrier for each halving. On x86-64 and Arm, the first adds the columns too, saving one. */
 #if defined(__x86_64__) || defined(__aarch64__)
 #define CLP_ADD_COLUMNS(T)                                                                     \
     for (uint clp_at = 0; clp_id == 0 && clp_at < clp_columns; clp_at++)                       \
