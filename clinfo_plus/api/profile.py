@@ -64,7 +64,7 @@ class Device(topics.Topics):
         A key that does not exist is always an error.
         """
         entry = self._usable()
-        if default is not _NO_DEFAULT and query.is_empty(query.lookup(entry, key)):
+        if default is not _NO_DEFAULT and query.is_empty(query.lookup(entry, key), key):
             return default
         return copied(query.require(entry, key, self._view.advice if self._view else advice))
 

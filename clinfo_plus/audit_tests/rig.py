@@ -21,6 +21,14 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 Array = NDArray[Any]
 Shape = tuple[int, ...]
 
+_INTEGERS = ("char", "uchar", "short", "ushort", "int", "uint", "long", "ulong")
+DTYPES: dict[str, np.dtype[Any]] = dict(
+    zip(
+        (*_INTEGERS, "float", "double", "half"),
+        map(np.dtype, ("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8", "f2")),
+        strict=True,
+    )
+)
 POISON = 0xA5  # what outputs hold before a launch, so that a kernel which does nothing is seen
 # A GPU that drives a display is reset after about 2 s. Nothing watches a CPU.
 LONGEST_LAUNCH = {"gpu": 0.25, "cpu": 4.0}
@@ -30,6 +38,10 @@ SMALL_BYTES = 32 << 20
 
 class WrongAnswer(Exception):
     """The driver broke the rule. The message has the first input that shows it."""
+
+    def __init__(self, flaw: str, **details: object) -> None:
+        super().__init__(flaw)
+        self.details = details
 
 
 class Skipped(Exception):
@@ -169,9 +181,16 @@ class Rig:
         """`what` names one result, with {} for its index. `inputs` have an item for each result."""
         found, wanted = np.ravel(found), np.broadcast_to(wanted, np.shape(found)).ravel()
         for at in np.flatnonzero(found != wanted)[:1]:
-            given = ", ".join(f"{name} = {np.ravel(each)[at]!s}" for name, each in inputs.items())
-            flaw = f"{what.format(at)} is {found[at]!s}, not {wanted[at]!s}"
-            raise WrongAnswer(f"{flaw}, for {given}" if given else flaw)
+            given = [f"{name} = {np.ravel(each)[at]!s}" for name, each in inputs.items()]
+            actual, expected = str(found[at]), str(wanted[at])
+            flaw = f"{what.format(at)} is {actual}, not {expected}"
+            raise WrongAnswer(
+                f"{flaw}, for {', '.join(given)}" if given else flaw,
+                types=[name for name, dtype in DTYPES.items() if dtype == found.dtype],
+                arguments=given,
+                expected=expected,
+                actual=actual,
+            )
 
 
 def poison(count: int, dtype: DTypeLike) -> Array:

@@ -20,6 +20,7 @@ class Answer(NamedTuple):
     result: Result
     opened: bool = True  # False if the fault came before the request itself
     avoid: Mapping[str, str] = EMPTY  # the attempts that crashed the driver, and how
+    hung: bool = False  # whether its fault is that no answer came
 
 
 class Supervisor:
@@ -61,7 +62,8 @@ class Supervisor:
             if not (self._attempt and result.fault and result.fault.kind == "crash"):
                 # That a probe does not suit the device is no failure, and needs no "while".
                 unsuited = request.subject and result.fault and result.fault.kind == "unsupported"
-                return Answer(result if unsuited else _during(title, result), avoid=avoid)
+                result = result if unsuited else _during(title, result)
+                return Answer(result, avoid=avoid, hung=self._hung)
             # In a child that has done other work, that work may have been the cause.
             if fresh or self._hung:
                 avoid[self._attempt] = f"it crashed the driver: {result.fault.reason}"

@@ -111,6 +111,20 @@ COMMANDS = {
             _JSON,
         ],
     ),
+    "audit": Command(
+        "find where a driver breaks the specification, and record it",
+        [
+            _option(
+                "tests",
+                metavar="TEST",
+                nargs="*",
+                help="run only these: a test such as mad_sat, or an area such as math",
+            ),
+            _DEVICE,
+            _option("--strict", action="store_true", help="exit 1 if there is a fault"),
+            _JSON,
+        ],
+    ),
     "check": Command(
         "test that each device is there, right and as fast as before",
         [

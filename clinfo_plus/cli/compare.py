@@ -7,6 +7,7 @@ from clinfo_plus.cli import output
 from clinfo_plus.errors import InputError, StaleProfileError
 from clinfo_plus.formats import evidence
 from clinfo_plus.formats.comparison import UNKNOWN, Difference, Omissions
+from clinfo_plus.profile import audits
 from clinfo_plus.service import comparing
 
 
@@ -65,6 +66,11 @@ def _line(difference: Difference, many: bool) -> str:
     file, devices, key, *values = difference
     expected, found = (evidence.shown(key, value) for value in values)
     change = f"{key} is {found}, not {expected}" if many else f"{key} was {expected}, is {found}"
+    if key in audits.KEYS:
+        was, now = ({*(value or ())} for value in values)
+        words = ("has", "lacks") if many else ("gained", "lost")
+        parts = zip(words, (now - was, was - now), strict=True)
+        change = f"{key} " + ", and ".join(f"{w} {', '.join(sorted(n))}" for w, n in parts if n)
     if key == "busy":
         change = f"the device was busy while {len(difference.found)} of its figures were taken"
     return ": ".join(filter(None, [file if many else "", ", ".join(devices), change]))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 import argcomplete
 from argcomplete.completers import DirectoriesCompleter, FilesCompleter
 
+from clinfo_plus import audit_tests
 from clinfo_plus.cli import arguments
 from clinfo_plus.errors import Error
 from clinfo_plus.host.locate import locate
@@ -28,6 +29,9 @@ def _values(
     sources: dict[object, Callable[[], Iterable[str]]] = {
         "KEY": lambda: catalog.KEYS,
         "NAME": lambda: catalog.PROBES,
+        "TEST": lambda: (
+            n for area in catalog.AUDITED for n in (area, *audit_tests.names_in(area))
+        ),
         "D": lambda: _devices(parsed_args.profile),
         "FILE": lambda: FilesCompleter()(prefix=prefix),
         "-- PROGRAM": lambda: FilesCompleter()(prefix=prefix),

@@ -5,9 +5,9 @@ import textwrap
 from argparse import Namespace
 
 from clinfo_plus.cli import output, tables
-from clinfo_plus.formats import evidence
+from clinfo_plus.formats import evidence, faults
 from clinfo_plus.host.locate import locate
-from clinfo_plus.profile import query
+from clinfo_plus.profile import audits, query
 from clinfo_plus.profile.catalog import VALUES
 
 _MOST_BARS = 40
@@ -20,6 +20,11 @@ def run(options: Namespace) -> int:
     field = query.field(key)
     output.say(f"{key} of {entry.id}: {evidence.with_unit(key, finding)}")
     account = evidence.in_full(finding) if key in VALUES else {}
+    if area := audits.KEYS.get(key):
+        account = {
+            **evidence.in_full(finding._replace(details={})),
+            **faults.in_full(area, finding),
+        }
     width = min(shutil.get_terminal_size().columns, 100)
     use = field.use if not field.use_needs or entry.value(field.use_needs) else ""
     for heading, text in {"Meaning": field.meaning, **account, "Use": use}.items():

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from clinfo_plus.cli import output, tables
-from clinfo_plus.formats import evidence, summary
+from clinfo_plus.formats import evidence, faults, summary
+from clinfo_plus.profile import records
 from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.model import Entry
 
@@ -31,6 +32,8 @@ def say(devices: Sequence[Entry]) -> None:
         output.say()
     for entry in filter(summary.was_disturbed, valid):
         output.say(f"Other work disturbed the timings of {entry.id}. Probe again when it is idle.")
+    if any(map(records.unaudited, valid)):
+        output.say(f"A valid device can still miscompile a kernel: {faults.INVITATION}.")
 
 
 def _cell(entry: Entry, key: str) -> str:

@@ -4,10 +4,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from clinfo_plus.cli import output
-from clinfo_plus.formats import evidence, summary
+from clinfo_plus.formats import evidence, faults, summary
 from clinfo_plus.health import view
 from clinfo_plus.host.locate import locate
-from clinfo_plus.profile import cards, document, query
+from clinfo_plus.profile import audits, cards, document, query
 from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.model import Entry
 from clinfo_plus.service import problems
@@ -51,8 +51,10 @@ def _details(entry: Entry) -> None:
         measured = [
             (key, evidence.with_unit(key, finding), evidence.in_brief(finding))
             for key in VALUES
-            if (finding := entry.findings.get(key))
+            if key not in audits.KEYS and (finding := entry.findings.get(key))
         ]
+        found = faults.rows(audits.of_device(entry))
+        section("where the driver breaks the specification", faults.HEADINGS, found)
         section("what was measured", ("Key", "Value", "Evidence"), measured)
         title = "where the driver's claim differs from what was measured"
         section(title, evidence.DISPUTE_HEADINGS, evidence.disputes(entry))

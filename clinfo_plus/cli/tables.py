@@ -20,7 +20,9 @@ _COLOURS = {
 
 
 def draw(
-    headings: Sequence[str], rows: Iterable[Sequence[str]], whole: Sequence[str] = ("Key", "Device")
+    headings: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    whole: Sequence[str] = ("Key", "Device", "Test", "Area"),
 ) -> None:
     """The columns that are named in `whole` never wrap, so that their texts can be copied."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)

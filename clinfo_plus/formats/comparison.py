@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from clinfo_plus.profile.audits import NOT_AUDITED
 from clinfo_plus.profile.cards import title
 from clinfo_plus.profile.catalog import KEYS, VALUES
 from clinfo_plus.profile.kinds import is_gone, within
@@ -74,6 +75,8 @@ def facts(entry: Entry, file: str, omitted: Omissions) -> dict[str, Any]:
     for key, finding in entry.findings.items():
         if finding.busy:
             omitted.add("the device was busy", file, entry.id, key)
+        elif finding.reason == NOT_AUDITED.reason:
+            continue
         elif not finding.known:
             omitted.add("the value is unknown", file, entry.id, key)
         elif VALUES[key].tuned or (len(finding.tied) > 1 and not VALUES[key].kind.order):

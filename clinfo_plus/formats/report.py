@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from clinfo_plus.formats import evidence
+from clinfo_plus.formats import evidence, faults
 from clinfo_plus.formats.text import printable
-from clinfo_plus.profile import cards
+from clinfo_plus.profile import audits, cards
 from clinfo_plus.profile.declaration import Plot
 from clinfo_plus.profile.model import Entry, Survey
 from clinfo_plus.profile.store import Samples
@@ -96,6 +96,11 @@ def _values(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> I
     yield "</dl>" + _tag("h3", "Where measurement and claim differ")
     disputes = evidence.disputes(entry)
     yield _table(evidence.DISPUTE_HEADINGS, disputes) if disputes else _tag("p", "Nowhere.")
+    yield _tag("h3", "Where the driver breaks the specification")
+    accounts = audits.of_device(entry)
+    yield _tag("p", f"Faults: {faults.in_brief(entry)}.")
+    yield from [_table(faults.HEADINGS, rows)] if (rows := faults.rows(accounts)) else []
+    yield from (_tag("p", line) for line in faults.skips(accounts))
     drawn = [curve for key in _PLOTTED for curve in evidence.plots(key, samples)]
     if plot and drawn:
         yield _tag("h3", "Samples") + '<div class="plots">'
@@ -104,8 +109,8 @@ def _values(entry: Entry, samples: Mapping[str, Any], plot: Plotter | None) -> I
             image = f'<img alt="{curve.unit} by {curve.across}" src="{source}">'
             yield f"<figure>{_tag('figcaption', curve.title)}{image}</figure>"
         yield "</div>"
-    rows = [
+    values = [
         (key, evidence.with_unit(key, f), evidence.in_brief(f)) for key, f in entry.findings.items()
     ]
     yield "<details><summary>Every value</summary>"
-    yield _table(("Key", "Value", "Evidence"), rows) + "</details>"
+    yield _table(("Key", "Value", "Evidence"), values) + "</details>"

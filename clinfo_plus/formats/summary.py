@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clinfo_plus.formats import evidence
+from clinfo_plus.formats import evidence, faults
 from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.kinds import size_of
 from clinfo_plus.profile.model import Entry
@@ -72,5 +72,6 @@ def _measured(entry: Entry) -> Iterator[tuple[str, str]]:
     yield from ((heading, ", ".join(parts)) for heading, parts in rates.items())
     if entry.depth == "quick":
         yield "Rates", "not measured yet; `clinfo-plus probe` adds them"
+    yield "Faults", faults.in_brief(entry)
     if was_disturbed(entry):
         yield "Note", "other work left some values unknown; probe again when it is idle"

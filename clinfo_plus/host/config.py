@@ -19,6 +19,7 @@ _ENDINGS = ("", ".yaml", ".yml", ".conf", ".cfg", ".json", ".txt")
 class Config(NamedTuple):
     timeout: float = 120
     depth: str | None = None  # None keeps each device at its depth
+    audit: bool | None = None  # None audits again only what was audited before
     check_interval: float = 60
     environment: Mapping[str, str] = EMPTY
     skip: tuple[str, ...] = ()

@@ -33,6 +33,7 @@ class _File:
         readers: dict[str, Callable[[Any, KeyPath], Any]] = {
             "timeout": self._time,
             "depth": lambda value, at: self._word(self._text(value, at), at, layout.DEPTHS),
+            "audit": lambda value, at: self._typed(value, at, FLAG),
             "check_interval": self._time,
             "environment": lambda value, at: self._each(value, at, self._variable),
             "skip": self._selectors,
@@ -140,7 +141,9 @@ class _File:
         for name, value in self._each(data, at, lambda value, _: value).items():
             inner = (*at, name)
             key = ".".join(map(str, inner[2:]))
-            if key in VALUES:
+            if key.partition(".")[0] == "faults":
+                self._refuse(inner, "only `clinfo-plus audit` sets the faults. Remove this line.")
+            elif key in VALUES:
                 found[key] = self._typed(value, inner, VALUES[key].kind)
             elif isinstance(value, dict):
                 found.update(self._overrides(value, inner))

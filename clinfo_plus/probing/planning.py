@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from clinfo_plus.inventory.listing import bare
 from clinfo_plus.probing import overrides
-from clinfo_plus.profile import catalog, records
+from clinfo_plus.profile import audits, catalog, records
 from clinfo_plus.profile.declaration import Probe
 from clinfo_plus.profile.model import Entry, SelftestSummary
 from clinfo_plus.profile.records import Bars
@@ -23,6 +23,7 @@ class Scope(NamedTuple):
     # If given, only these devices are probed, and each only while it has no other work.
     when_idle: Collection[str] | None = None
     asks_again: bool = True  # whether drivers that offered nothing are asked, although unchanged
+    audit: Sequence[str] | None = None  # the tests or areas to audit, which if empty is all
 
     @property
     def is_anew(self) -> bool:
@@ -34,7 +35,8 @@ class Agenda:
     """The probes that a scope covers."""
 
     def __init__(self, scope: Scope) -> None:
-        everything = [p for p in catalog.PROBES.values() if scope.depth in (p.depth, "full")]
+        depths = {"quick", scope.depth, *(() if scope.audit is None else ["audit"])}
+        everything = [probe for probe in catalog.PROBES.values() if probe.depth in depths]
         self._scope, self._named = scope, {probe.name for probe in scope.only or everything}
         self.selected = catalog.needed_by(scope.only or everything)
 
@@ -42,6 +44,11 @@ class Agenda:
         return self._scope.force and probe.name in self._named
 
     def is_due(self, probe: Probe, entry: Entry) -> bool:
+        if probe.depth == "audit":
+            # A person who asks wants a new answer. The daemon only completes what is missing.
+            asked = self._scope.when_idle is None and probe.name in self._named
+            missing = probe.name.partition(".")[2] in records.unaudited(entry)
+            return (asked or missing) and probe.name in self.selected
         depth = "full" if self._scope.only else self._scope.depth
         new = probe.name not in entry.probe.records
         due = new or records.will_retry(probe, entry, depth) or self.is_forced(probe)
@@ -140,7 +147,11 @@ def concluded(entry: Entry, tested_at: str | None) -> Entry | None:
     checks = sum(record.checks for record in entry.probe.records.values())
     summary = SelftestSummary(entry.status == "valid", checks, tested_at)
     missing = {p.depth for name, p in catalog.PROBES.items() if name not in entry.probe.records}
+    if entry.status == "valid":
+        entry = entry.with_findings(
+            {k: audits.NOT_AUDITED for k in audits.KEYS if k not in entry.findings}
+        )
     return entry._replace(
         selftest=summary if entry.status in ("valid", "invalid") else None,
-        depth=None if "quick" in missing else "quick" if missing else "full",
+        depth=None if "quick" in missing else "quick" if "full" in missing else "full",
     ).with_state(stale=False)

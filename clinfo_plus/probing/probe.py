@@ -5,7 +5,7 @@ probe with nothing to do nearly as quick as a read.
 """
 
 import contextlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from clinfo_plus.children.access import Access
@@ -20,7 +20,8 @@ from clinfo_plus.logs.book import Book
 from clinfo_plus.probing import planning, settings
 from clinfo_plus.probing.planning import Scope, Situation
 from clinfo_plus.profile import cards, catalog, document, files, query, records
-from clinfo_plus.profile.model import Entry, Survey, now
+from clinfo_plus.profile.audits import Account
+from clinfo_plus.profile.model import EMPTY, Entry, Survey, now
 from clinfo_plus.profile.store import DamagedProfileError, Store
 
 
@@ -28,6 +29,7 @@ class ProbeReport(NamedTuple):
     survey: Survey
     written: bool
     setbacks: Sequence[str]  # transient faults, for which a device kept its earlier entry
+    audits: Mapping[str, Mapping[str, Account]] = EMPTY  # by id and area, what this run found
 
 
 def probe(store: Store, config: Config, scope: Scope, watcher: Watcher) -> ProbeReport:
@@ -54,6 +56,8 @@ class _Probing:
         )
         self._samples: dict[str, dict[str, Any]] = {}
         self._setbacks: list[str] = []
+        self._areas: dict[str, Sequence[str]] = {}  # by id, what is to be audited
+        self._audits: dict[str, Mapping[str, Account]] = {}
         self._written = self._asked = False
 
     def close(self) -> None:
@@ -82,7 +86,7 @@ class _Probing:
             self._watcher.note(remark)
         self._applied = settings.Applied(known, self._config)
         self._chosen = self._choose(known)
-        self._once_full = self._had_full_probes(listed)
+        self._past = self._last_entries(listed)
         anew = self._scope.is_anew and not self._scope.device
         self._together = conflicts.updated(
             self._old, [*listings.values()], self._access, self._watcher, anew=anew
@@ -99,10 +103,14 @@ class _Probing:
             if index != due[-1][0]:
                 self._save(devices)
         self._save(devices)
+        for index, entry in enumerate(devices):
+            if self._areas.get(entry.id) and query.is_trusted(self._remembering(entry)):
+                devices[index] = self._audit(entry)
+                self._save(devices)
         for entry in devices:
             if entry.depth == "quick" and self._earlier.get(entry.id, entry).depth == "full":
                 self._watcher.note(f"{entry.id} needs a full probe again for its rates and caches")
-        return ProbeReport(self._saved, self._written, self._setbacks)
+        return ProbeReport(self._saved, self._written, self._setbacks, self._audits)
 
     def _must_ask(self, known: Listing) -> bool:
         if self._scope.force and not (self._scope.device or self._scope.only):
@@ -163,15 +171,15 @@ class _Probing:
         selector = self._scope.device
         return {e.id for e in (known if selector is None else query.matching(known, selector))}
 
-    def _had_full_probes(self, listed: Sequence[Entry]) -> set[str]:
-        """Their ids. A device is absent for a while if one driver goes before the next comes."""
+    def _last_entries(self, listed: Sequence[Entry]) -> dict[str, Entry]:
+        """By id. A device is absent for a while if one driver goes before the next comes."""
         earlier = dict(self._earlier)
         for path in reversed(self._store.history()):
             if all(entry.id in earlier for entry in listed):
                 break
             with contextlib.suppress(Error):
                 earlier = {entry.id: entry for entry in Store(path).read().devices} | earlier
-        return {id for id, entry in earlier.items() if records.had_full_probe(entry)}
+        return earlier
 
     def _is_in_reach(self, entry: Entry) -> bool:
         if entry.probe.absent or entry.id in self._inventory.hidden:
@@ -222,17 +230,31 @@ class _Probing:
             else:
                 self._watcher.note(f"{start.id} keeps its earlier values from {name}: {reason}")
         if entry:
-            self._samples[entry.id] = update.samples
+            self._samples[entry.id], self._areas[entry.id] = update.samples, update.areas
         return entry or fallback
+
+    def _audit(self, entry: Entry) -> Entry:
+        from clinfo_plus.auditing.crew import Crew
+        from clinfo_plus.probing import auditing
+
+        driver, wanted = self._inventory.listings[entry.driver].driver, self._applied.overrides
+        with Crew(self._access, entry, driver, self._watcher) as crew:
+            areas, names = self._areas[entry.id], self._scope.audit or ()
+            entry, accounts, setback = auditing.run(crew, entry, areas, names, wanted[entry.id])
+        self._audits |= {entry.id: accounts} if accounts else {}
+        self._setbacks += [setback] if setback else []
+        return entry
 
     def _remembering(self, entry: Entry) -> Entry:
         """The entry with what outlasts its fingerprint, and with the user's part in it."""
         entry = view.applied(self._book, entry, own=True)
         old = self._earlier.get(entry.id)
         worked = old.status == "valid" or old.probe.once_valid if old else entry.probe.once_valid
+        past = self._past.get(entry.id)
         entry = entry.with_state(
             once_valid=worked and entry.status != "valid",
-            once_full=entry.id in self._once_full and entry.depth != "full",
+            once_full=bool(past and records.had_full_probe(past) and entry.depth != "full"),
+            once_audited=bool(past and records.was_audited(past) and records.unaudited(entry)),
         )
         if self._store.role != "user":
             return entry.with_state(own_settings=[], system_settings=None)

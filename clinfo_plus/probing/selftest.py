@@ -10,7 +10,7 @@ from clinfo_plus.health import view
 from clinfo_plus.host.config import Config
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.logs.book import Book
-from clinfo_plus.profile import catalog, query, records
+from clinfo_plus.profile import audits, catalog, query, records
 from clinfo_plus.profile.declaration import Probe
 from clinfo_plus.profile.model import Check, Entry
 from clinfo_plus.profile.protocol import Request
@@ -73,7 +73,8 @@ def _round(entry: Entry, access: Access, watcher: Watcher) -> Iterator[Check]:
     if entry.status != "valid":
         yield Check("status", "failed", f"the device is {entry.status}: {entry.reason}")
         return
-    probes = [p for p in catalog.PROBES.values() if p.essential or entry.findings.keys() & p.keys]
+    measured = entry.findings.keys() - audits.KEYS.keys()
+    probes = [p for p in catalog.PROBES.values() if p.essential or measured.intersection(p.keys)]
     with access.device(entry, watcher) as device:
         barred, avoid = records.with_bars(entry, device.bars), device.to_avoid(entry)
         for number, probe in enumerate(probes):

@@ -45,14 +45,18 @@ class Update:
         self._is_idle: bool | None = None  # None until the device is asked
         self.samples: dict[str, Any] = {}
         self.setbacks: dict[str, str] = {}  # by probe, a transient fault that cost no value
+        self.areas: list[str] = []  # of an audit that is due, and can begin once this is done
 
     def run(self) -> Entry | None:
         """The new entry, or None if it is not known whether the device works."""
         for probe in catalog.PROBES.values():
             self._entry = planning.without_outdated(self._entry, probe, self._wanted)
             if self._agenda.is_due(probe, self._entry) and self._may_launch():
-                self._prepare(probe)
-                self._measure(probe)
+                if probe.depth == "audit":
+                    self.areas.append(probe.name.partition(".")[2])
+                else:
+                    self._prepare(probe)
+                    self._measure(probe)
             if planning.ends_at(probe, self._entry):
                 break
             self._override(probe)

@@ -14,6 +14,7 @@ from clinfo_plus.profile.declaration import Probe
 
 # These topics open a profile. Others follow in the order of their probes.
 _FIRST_TOPICS = ["simd", "local_memory", "fp64", "launch"]
+_DEPTHS = ["quick", "full", "audit"]
 
 
 def _declared() -> dict[str, Probe]:
@@ -32,12 +33,16 @@ def _with_needs(chosen: Iterable[Probe], known: dict[str, Probe]) -> dict[str, P
 
 
 def _in_order(known: dict[str, Probe]) -> dict[str, Probe]:
-    ranked = sorted(known.values(), key=lambda probe: (probe.depth == "full", not probe.essential))
+    ranked = sorted(
+        known.values(), key=lambda probe: (_DEPTHS.index(probe.depth), not probe.essential)
+    )
     return _with_needs(ranked, known)
 
 
 # In the order in which they run.
 PROBES = _in_order(_declared())
+# The areas of an audit, each with its probe.
+AUDITED = {p.name.partition(".")[2]: p for p in PROBES.values() if p.depth == "audit"}
 OWNERS = {key: probe for probe in PROBES.values() for key in probe.keys}
 METHODS = (
     timings.METHODS
@@ -45,7 +50,7 @@ METHODS = (
     | {k: v for p in PROBES.values() for k, v in p.methods.items()}
 )
 
-_LISTED = sorted(PROBES.values(), key=lambda probe: (probe.depth == "full", probe.essential))
+_LISTED = sorted(PROBES.values(), key=lambda probe: (_DEPTHS.index(probe.depth), probe.essential))
 _FIELDS = [field for probe in _LISTED for field in probe.fields]
 _TOPICS = _FIRST_TOPICS + [field.key.partition(".")[0] for field in _FIELDS]
 # The measured values, topic by topic.

@@ -29,7 +29,7 @@ class Probe(NamedTuple):
     name: str
     title: str  # completes "it failed while ..."
     version: int  # raise it when a change could alter a value: the probe then runs again
-    depth: Literal["quick", "full"]
+    depth: Literal["quick", "full", "audit"]
     fields: Sequence[Field]
     methods: Mapping[str, str] = EMPTY  # for each method that its findings name, what was done
     needs: Sequence[str] = ()  # probes that run first; if their values change, this one runs again
@@ -40,6 +40,7 @@ class Probe(NamedTuple):
     uses_host: bool = False  # whether other work on the host's cores disturbs it on any device
     essential: bool = False  # whether the device is valid only if it succeeds
     obeys_overrides: bool = False  # whether an override of its values limits what it launches
+    tests: Callable[[], Sequence[str]] | None = None  # for an audit; if they change, it is due
 
     @property
     def keys(self) -> list[str]:

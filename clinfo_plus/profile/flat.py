@@ -138,7 +138,7 @@ def _device(entry: Entry) -> Iterator[Line]:
     yield from ((f"layer.{name}", spell(fact) if fact else None) for name, fact in _facts(entry))
     yield "stale", "true" if entry.probe.stale else None
     for key in dict.fromkeys([*identity, *(catalog.KEYS if trusted else ())]):
-        if not query.is_empty(value := query.lookup(entry, key)):
+        if not query.is_empty(value := query.lookup(entry, key), key):
             yield key, spell(value)
     if trusted:
         yield "build_options", " ".join(macros.option_list(entry, "stable"))
@@ -155,4 +155,4 @@ def _facts(entry: Entry) -> Iterator[tuple[str, Any]]:
         overridden, findings = layers.overridden(entry), entry.findings.items()
         yield "overridden", [*overridden]
         yield from ((f"resting_on.{key}", resting) for key, resting in overridden.items())
-        yield "absent", [key for key, f in findings if f.known and query.is_empty(f.value)]
+        yield "absent", [key for key, f in findings if f.known and query.is_empty(f.value, key)]

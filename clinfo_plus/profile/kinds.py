@@ -11,7 +11,7 @@ def spell(value: Any) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, list):
-        return " ".join(map(spell, value))
+        return " ".join(map(spell, value)) if value else "none"
     if isinstance(value, dict):
         return ":".join(spell(value[name]) for name in sorted(value))
     return str(value)
@@ -163,6 +163,9 @@ RATE = more_is_better(timing(1.15))._replace(floor=1.05)
 LINK_RATE = RATE._replace(floor=1.15)
 FEATURE = more_is_better(FLAG)
 RATIO = timing(1.6)
+FAULTS = list_of("a list of tests' names", TEXT)._replace(
+    worse=lambda old, new: old is not None and (new is None or not {*new} <= {*old})
+)
 
 
 class Field(NamedTuple):

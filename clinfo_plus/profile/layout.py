@@ -175,7 +175,7 @@ EVIDENCE = (
     Field("replaced", mapping_of("a mapping", ANYTHING), "The finding that an override replaces."),
 )
 
-OUTCOMES = ("done", "busy", "postponed", "error", "crashed", "barred", "wrong")
+OUTCOMES = ("done", "busy", "postponed", "error", "crashed", "barred", "wrong", "partial")
 RECORD = (
     Field("version", COUNT, "The probe's version.", required=True),
     Field("inputs", TEXT, "A digest of the values that it used.", required=True),
@@ -183,7 +183,8 @@ RECORD = (
         "outcome",
         choice(*OUTCOMES),
         "How it ended. Only --force repeats a probe that is barred or got wrong data. One that is "
-        "done is repeated when its version or inputs change, and any other by the next probe.",
+        "done is repeated when its version or inputs change, and any other by the next probe. "
+        "Only an audit can be partial, and only an audit repeats it.",
         required=True,
     ),
     Field("checksum", TEXT, "A digest of its values, by which an edit is noticed."),
@@ -198,6 +199,7 @@ STATE = (
     Field("stale", FLAG, "Whether the device or its driver has changed since it was probed."),
     Field("once_valid", FLAG, "Whether the device was valid before, if it is not now."),
     Field("once_full", FLAG, "Whether the device had a full probe before, if it lacks one now."),
+    Field("once_audited", FLAG, "Whether the device had an audit before, if it lacks one now."),
     Field("selection", TEXT, "A digest of the variables that chose which devices were listed."),
     Field("tested_overrides", TEXT_BY_NAME, "By probe, a digest of the overrides last tested."),
     Field("rejected_overrides", TEXT_BY_NAME, "Overrides that failed the self-test, and why."),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 from clinfo_plus.profile import catalog, query
-from clinfo_plus.profile.kinds import Field, spell, variable
+from clinfo_plus.profile.kinds import FAULTS, Field, spell, variable
 from clinfo_plus.profile.model import Entry
 
 Extent = Literal["full", "stable", "minimal"]
@@ -16,6 +16,7 @@ _KEYS = [
     for key in catalog.KEYS
     if key in _NAMING or ("." in key and not key.startswith(("selftest.", "health.")))
 ]
+_FAULTS = [variable(name) for name, field in catalog.VALUES.items() if field.kind is FAULTS]
 _LANGUAGE = "primitives.options"
 # The minimal set, which include/clinfo_plus.h has too. A dot at the end stands for a whole topic.
 _MINIMAL = (
@@ -49,7 +50,10 @@ def named_values(entry: Entry, extent: Extent) -> Iterator[tuple[str, Any]]:
         for name in field.kind.columns:
             yield variable(f"{key}.{name}"), [item[name] for item in value or ()] or None
         if not field.kind.columns:
-            yield variable(key), None if value in ("", []) else value
+            yield (
+                variable(key),
+                None if query.is_empty(value, key) else spell(value) if value == [] else value,
+            )
 
 
 def macros(
@@ -63,8 +67,10 @@ def macros(
             yield name, quote(spell(value).encode(errors="replace"))
         elif value is not None and not isinstance(items[0], str):
             yield name, ",".join(str(int(n) if isinstance(n, bool) else n) for n in items)
-        if value and name in choices and re.fullmatch(r"[\w.=-]+", value, re.ASCII):
-            yield name + re.sub(r"[\W_]+", "_", f"_{value.upper()}"), "1"
+        flagged = name in choices or (name in _FAULTS and isinstance(value, list))
+        for word in items if flagged else ():
+            if word and re.fullmatch(r"[\w.=-]+", word, re.ASCII):
+                yield name + re.sub(r"[\W_]+", "_", f"_{word.upper()}"), "1"
 
 
 def option_list(entry: Entry, extent: Extent) -> list[str]:
@@ -74,8 +80,8 @@ def option_list(entry: Entry, extent: Extent) -> list[str]:
         signed = (byte - 256 if byte > 127 else byte for byte in text + b"\0")
         return "{" + ",".join(map(str, signed)) + "}"
 
-    # A kernel has a macro of its own for each extension and feature.
-    known = variable("reported.extensions"), variable("reported.features")
+    # A kernel has a macro of its own for each extension, feature and fault.
+    known = variable("reported.extensions"), variable("reported.features"), *_FAULTS
     options = [f"-D{n}={value}" for n, value in macros(entry, extent, array) if n not in known]
     language = str(entry.value(_LANGUAGE))
     sets_language = extent == "stable" and re.fullmatch(r"-cl-std=CL\d\.\d", language)

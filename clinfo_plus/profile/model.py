@@ -141,6 +141,7 @@ class State(NamedTuple):
     stale: bool = False
     once_valid: bool = False
     once_full: bool = False
+    once_audited: bool = False
     selection: str | None = None
     records: Mapping[str, Record] = EMPTY
     tested_overrides: Mapping[str, str] = EMPTY

@@ -105,14 +105,15 @@ def lookup(entry: Entry, key: str) -> Any:
     return finding(entry, key).value
 
 
-def is_empty(value: Any) -> bool:
-    return value in (None, "", [])
+def is_empty(value: Any, key: str = "") -> bool:
+    """That a list of faults is empty is an answer."""
+    return value is None or (value in ("", []) and not key.startswith("faults."))
 
 
 def require(entry: Entry, key: str, advice: Callable[[], str]) -> Any:
     """The value under `key`, or an error that says why there is none."""
     value = lookup(entry, key)
-    if not is_empty(value):
+    if not is_empty(value, key):
         return value
     if key in entry.findings:
         reason = entry.findings[key].reason or "the profile gives no reason"

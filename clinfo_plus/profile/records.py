@@ -37,7 +37,8 @@ def inputs(probe: Probe, entry: Entry, overrides: Mapping[str, Any]) -> str:
     """What its values depend on, besides the device and the driver."""
     fields = (field for name in probe.needs for field in catalog.PROBES[name].fields)
     limits = [overrides.get(key) for key in probe.keys if probe.obeys_overrides]
-    return _digest([[entry.value(field.key) for field in fields if field.stable], limits])
+    values = [entry.value(field.key) for field in fields if field.stable]
+    return _digest([values, probe.tests() if probe.tests else limits])
 
 
 def checksum(probe: Probe, entry: Entry, outcome: str) -> str:
@@ -58,7 +59,7 @@ def holds(probe: Probe, entry: Entry, overrides: Mapping[str, Any]) -> bool:
 def will_retry(probe: Probe, entry: Entry, depth: str) -> bool:
     """Whether a probe of that depth repeats it without being forced."""
     record = entry.probe.records.get(probe.name)
-    if not record or record.outcome in ("done", *NEEDS_FORCE):
+    if not record or record.outcome in ("done", *NEEDS_FORCE) or probe.depth == "audit":
         return False
     if depth == "full":
         return True
@@ -68,6 +69,21 @@ def will_retry(probe: Probe, entry: Entry, depth: str) -> bool:
 
 def had_full_probe(entry: Entry) -> bool:
     return entry.depth == "full" or entry.probe.once_full
+
+
+def unaudited(entry: Entry) -> list[str]:
+    """The areas of an audit that have not been run whole."""
+    found = ((area, entry.probe.records.get(p.name)) for area, p in catalog.AUDITED.items())
+    return [area for area, record in found if not (record and record.outcome == "done")]
+
+
+def was_audited(entry: Entry) -> bool:
+    return entry.probe.once_audited or not unaudited(entry)
+
+
+def awaits_audit(entry: Entry, configured: bool | None) -> bool:
+    """Whether the daemon is to audit it."""
+    return (was_audited(entry) if configured is None else configured) and bool(unaudited(entry))
 
 
 def with_record(entry: Entry, probe: Probe, record: Record, findings: Findings = EMPTY) -> Entry:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from clinfo_plus.errors import Error, InputError
+from clinfo_plus.formats import faults
 from clinfo_plus.host import discovery, fingerprint, hardware, libraries, locks, paths, writing
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.inventory import listing
@@ -174,13 +175,20 @@ class Daemon(Watcher):
             unfinished = (e for e in self._survey.devices if any(_left_of(e, self._depth(e))))
             if ids := [entry.id for entry in unfinished if self._depth(entry) == "full"]:
                 setbacks += self._run(Scope("full", when_idle=ids, asks_again=False))
+            if ids := [entry.id for entry in self._survey.devices if self._awaits_audit(entry)]:
+                setbacks += self._run(Scope("quick", when_idle=ids, asks_again=False, audit=()))
         except Error as error:
             return [str(error)]
         finally:
             self._refresh_exports()
         drivers = (f"{d.library} failed {d.reason}" for d in self._survey.drivers if d.retry)
         devices = (why for e in self._survey.devices for why in _left_of(e, self._depth(e)))
-        return [*setbacks, *drivers, *devices]
+        waiting = filter(self._awaits_audit, self._survey.devices)
+        audits = (f"{entry.id} is audited when it has no other work" for entry in waiting)
+        return [*setbacks, *drivers, *devices, *audits]
+
+    def _awaits_audit(self, entry: Entry) -> bool:
+        return records.awaits_audit(entry, self._config.audit) and query.is_trusted(entry)
 
     def _empty_drivers(self) -> set[tuple[str, str | None]]:
         return {(d.library, d.view) for d in self._survey.drivers if listing.may_recover(d)}
@@ -194,6 +202,8 @@ class Daemon(Watcher):
             raise
         self._unsaved.pop("probe", None)
         self._survey = report.survey
+        for id, accounts in report.audits.items():
+            self._log(f"audited {id}: {faults.tally(accounts)}")
         if report.written:
             self._tell(report)
             self._refresh_exports()

@@ -12,7 +12,7 @@ from clinfo_plus.host.locate import is_being_written, locate
 from clinfo_plus.logs.book import Book
 from clinfo_plus.probing import settings
 from clinfo_plus.probing.settings import Lapse
-from clinfo_plus.profile import query
+from clinfo_plus.profile import query, records
 from clinfo_plus.profile.store import COPY, FLAT, Store
 from clinfo_plus.profile.view import View
 from clinfo_plus.service import kept, problems
@@ -103,6 +103,8 @@ def notes(found: View, wanted: Config) -> Iterator[str]:
             yield f"{entry.id} had other work while it was probed, so some values are unknown"
         elif entry.depth != "full" and (wanted.depth == "full" or entry.probe.once_full):
             yield f"{entry.id} lacks its rates until it has had a full probe"
+        if records.awaits_audit(entry, wanted.audit):
+            yield f"{entry.id} lacks its list of faults until it has had an audit"
 
 
 def _rewriting(store: Store) -> str:

@@ -126,6 +126,15 @@ class _Worker:
         result: Result = getattr(self._steps, request.subject)(**request.settings)
         return result
 
+    def audit(self, request: Request) -> Result:
+        # Its tables take a tenth of a second to load, which a probe has no use for.
+        from clinfo_plus.worker import audit
+
+        self._session.begin(request)
+        settings = dict(request.settings)
+        result: Result = getattr(audit.Steps(self._session), settings.pop("step"))(**settings)
+        return result
+
     @functools.cached_property
     def _steps(self) -> object:
         return health.Steps(self._session)

@@ -11,6 +11,7 @@ from tests.support.runtimes import ROOT
 PACKAGE = ROOT / "clinfo_plus"
 _BASE = {"errors", "version"}
 _READING = _BASE | {"profile", "formats", "host"}
+_TESTS = {"audit_tests", "sweeps"}
 MAY_IMPORT = {
     "errors": set(),
     "version": set(),
@@ -18,26 +19,30 @@ MAY_IMPORT = {
     "formats": _BASE | {"profile"},
     "host": _READING,
     "device": {"profile"},
-    "probes": {"profile", "device"},
+    "audit_tests": set(),  # a bug report has copies of these
+    "sweeps": {"audit_tests"},
+    "probes": {"profile", "device", "audit_tests"},
     "health_tests": {"profile", "device", "probes"},
     "sensors": {"profile", "host"},
-    "worker": {"profile", "host", "device", "probes", "health_tests", "sensors"},
+    "worker": {"profile", "host", "device", "probes", "health_tests", "sensors", *_TESTS},
     "logs": _READING,
     "children": _READING | {"logs", "worker"},  # only to start it
     "inventory": _READING | {"logs", "children"},
     "health": _READING | {"logs", "children", "inventory"},
-    "probing": _READING | {"logs", "children", "inventory", "health"},
+    "auditing": _READING | {"children", "health"},
+    "probing": _READING | {"logs", "children", "inventory", "health", "auditing"},
     "diagnosis": _READING | {"children", "inventory"},
     "programs": _READING | {"logs", "children", "inventory", "health", "diagnosis"},
     "service": _READING | {"logs", "children", "inventory", "health", "probing", "diagnosis"},
-    "cli": _READING | {"api", "health", "probing", "programs", "service"},
+    "cli": _READING | {"api", "audit_tests", "health", "probing", "programs", "service"},
     "api": _READING | {"device"},
     "characterize": {"errors", "api"},
     "__init__": _BASE | {"api"},
     "__main__": {"cli"},
 }
 PARENTS = ("logs", "children", "inventory", "health", "probing", "diagnosis", "programs", "service")
-LOAD_OPENCL = {"device", "probes", "health_tests", "worker", "api", "characterize"}
+PARENTS += ("auditing",)
+LOAD_OPENCL = {"device", "probes", "health_tests", "worker", "api", "characterize", *_TESTS}
 FOLDERS = sorted(
     path.parent
     for kind in ("probes", "health_tests")

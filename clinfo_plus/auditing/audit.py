@@ -1,0 +1,160 @@
+"""The stages of one device's audit."""
+
+from collections.abc import Mapping, Sequence
+
+from clinfo_plus.auditing import describing
+from clinfo_plus.auditing.crew import Crew, Member
+from clinfo_plus.auditing.describing import Evidence
+from clinfo_plus.auditing.jobs import LOSSES, Job, Plan, Trial, name_of
+from clinfo_plus.auditing.narrowing import UNSTEADY, Ending, Narrowing
+from clinfo_plus.errors import InputError, did_you_mean
+from clinfo_plus.profile import audits, catalog
+from clinfo_plus.profile.audits import Account
+
+_ALONE = "indexing"  # the area whose tests need the memory and the time of the whole device
+
+
+def audit(crew: Crew, areas: Sequence[str], names: Sequence[str]) -> dict[str, Account]:
+    """By area, for those in which any test was asked for. With no `names`, all are."""
+    return _Audit(crew, areas, names).run()
+
+
+class _Audit:
+    def __init__(self, crew: Crew, areas: Sequence[str], names: Sequence[str]) -> None:
+        self._crew, self._areas, self._names = crew, areas, names
+        self._endings: dict[tuple[str, str], Ending] = {}  # by area and key
+        self._evidence: dict[tuple[str, str], Evidence] = {}  # by area and name
+
+    def run(self) -> dict[str, Account]:
+        crew, plan = self._crew, self._plan(broken=[])
+        known = [*catalog.AUDITED, *plan.names]
+        for name in (name for name in self._names if name not in known):
+            raise InputError(f"there is no test {name!r}. {did_you_mean(name, known)}")
+        for member in crew.members:
+            member.slow = plan.slow
+        crew.first.require_working()
+        tests = [Job(area, name) for area, name, _ in plan.tests]
+        controls = (
+            [Job("memory", keys=plan.controls)] if plan.programs or plan.controls_wanted else []
+        )
+        crew.total = len(tests) + len(plan.programs) + len(controls)
+
+        self._settle([*controls, *(test for test in tests if test.area != _ALONE)])
+        found = (self._endings.get(("memory", key)) for key in plan.controls)
+        if broken := [each.key for each in found if each and each.trial.failed]:
+            plan = self._plan(broken)
+        for key in () if plan.controls_wanted else plan.controls:
+            self._endings.pop(("memory", key), None)
+        self._settle([Job(area, keys=keys) for area, keys in plan.programs])
+        for area, key, reason in plan.skipped:
+            self._endings[area, key] = Ending(key, Trial("skipped", reason), Job(area))
+
+        self._describe_sweeps(plan)
+        member = crew.alone()
+        for job in (test for test in tests if test.area == _ALONE):
+            crew.announce(job)
+            self._narrow(member, job, member.attempt(job))
+        self._describe_tests(member, plan)
+        member.require_working()
+        touched = {area for area, _ in self._endings}
+        return {area: self._account(area) for area in self._areas if area in touched}
+
+    def _plan(self, broken: Sequence[str]) -> Plan:
+        asked = {"areas": self._areas, "names": self._names, "broken": broken}
+        return Plan(**self._crew.first.inquire("plan", **asked))
+
+    def _settle(self, jobs: Sequence[Job]) -> None:
+        """What loses its child is looked into once the others have left the device."""
+        lost: dict[int, Trial] = {}
+
+        def work(member: Member, index: int) -> bool:
+            self._crew.announce(jobs[index])
+            trial = member.attempt(jobs[index])
+            if trial.kind in LOSSES:
+                lost[index] = trial
+            else:
+                self._narrow(member, jobs[index], trial)
+            return trial.kind != "postponed"
+
+        untaken = self._crew.side_by_side(range(len(jobs)), work)
+        member = self._crew.alone() if lost or untaken else self._crew.first
+        for index in sorted([*lost, *untaken]):
+            self._crew.announce(jobs[index])
+            self._narrow(member, jobs[index], lost.get(index) or member.attempt(jobs[index]))
+
+    def _narrow(self, member: Member, job: Job, trial: Trial) -> None:
+        endings = [*Narrowing(member).endings(job, trial)]
+        if any(each.trial.kind == "postponed" for each in endings):
+            member.require_working()
+        self._endings |= {(job.area, each.key): each for each in endings}
+        if job.name and trial.kind == "wrong":
+            # It may have written where it should not.
+            member.release()
+
+    def _describe_sweeps(self, plan: Plan) -> None:
+        keys = [*plan.controls, *(key for _, keys in plan.programs for key in keys)]
+        order = {key: index for index, key in enumerate(keys)}
+        failed: dict[tuple[str, str], list[Ending]] = {}
+        for area, key in sorted(self._endings, key=lambda at: (order.get(at[1], len(order)), at)):
+            if (ending := self._endings[area, key]).trial.failed and not ending.job.name:
+                failed.setdefault((area, name_of(key)), []).append(ending)
+        passed = {key for (_, key), each in self._endings.items() if each.trial.kind == "passed"}
+
+        def work(member: Member, test: tuple[str, str]) -> bool:
+            own = {key for key in passed if name_of(key) == test[1]}
+            if evidence := describing.of_cases(member, failed[test], own):
+                self._evidence[test] = evidence
+            for each in () if evidence else failed[test]:
+                self._skip(test[0], each.key, UNSTEADY)
+            return True
+
+        risky = [t for t in failed if any(each.trial.kind in LOSSES for each in failed[t])]
+        self._crew.side_by_side([test for test in failed if test not in risky], work)
+        for test in risky:
+            work(self._crew.alone(), test)
+
+    def _describe_tests(self, member: Member, plan: Plan) -> None:
+        faulty = {name for _, name in self._evidence}
+        for area, name, calls in plan.tests:
+            if not (ending := self._endings[area, name]).trial.failed:
+                continue
+            if used := sorted(faulty.intersection(calls)):
+                self._skip(area, name, f"it uses {used[0]}, which has a fault of its own")
+            else:
+                self._crew.announce(ending.job)
+                self._evidence[area, name] = describing.of_test(member, ending)
+
+    def _skip(self, area: str, key: str, reason: str) -> None:
+        self._endings[area, key] = self._endings[area, key]._replace(trial=Trial("skipped", reason))
+
+    def _account(self, area: str) -> Account:
+        trials = {key: each.trial for (at, key), each in self._endings.items() if at == area}
+        ran = [key for key, trial in trials.items() if trial.failed or trial.kind == "passed"]
+        skipped: dict[str, dict[str, None]] = {}
+        for key in sorted(trials.keys() - {*ran}):
+            skipped.setdefault(_why(trials[key]), {})[name_of(key)] = None
+        postponed = {name_of(key): t.reason for key, t in trials.items() if t.kind == "postponed"}
+        return Account(
+            failed={n: _given(e) for (at, n), e in sorted(self._evidence.items()) if at == area},
+            skipped={reason: [*names] for reason, names in skipped.items()},
+            counts=audits.Counts(
+                tests=len({*map(name_of, ran)}),
+                pairs=sum(" " in key for key in ran),
+                skipped_tests=len({*map(name_of, trials)} - {*map(name_of, ran)}),
+                skipped_pairs=sum(" " in key for key in trials.keys() - {*ran}),
+            ),
+            settled=sorted({*map(name_of, trials)} - postponed.keys()),
+            setback=next(iter(postponed.values()), None),
+        )
+
+
+def _why(trial: Trial) -> str:
+    return (
+        f"the driver lacks the resources: {trial.reason}"
+        if trial.kind == "refused"
+        else trial.reason
+    )
+
+
+def _given(evidence: Mapping[str, object]) -> Evidence:
+    return {name: value for name, value in evidence.items() if value}

@@ -1,0 +1,136 @@
+"""One fault's evidence: a sentence, the smallest job that shows it, and a proven workaround."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from clinfo_plus.auditing.crew import Member
+from clinfo_plus.auditing.jobs import Job, Trial, name_of
+from clinfo_plus.auditing.narrowing import COMBINATION, Ending, halves_of
+
+Evidence = dict[str, Any]
+
+UNOPTIMIZED = "-cl-opt-disable"
+SMALLER_GROUPS = (256, 16, 1)
+ROUNDS = 3  # that a workaround must pass
+_FLAWS = {
+    "unbuilt": "the kernel does not build",
+    "error": "a call fails",
+    "crashed": "the driver crashes",
+    "hung": "the driver hangs",
+}
+
+
+def of_test(member: Member, ending: Ending) -> Evidence:
+    job, trial = ending.job, ending.trial
+    about = member.inquire("describe", area=job.area, name=job.name)
+    details = _details(trial, job.name)
+    remedies = {f"build with {UNOPTIMIZED}": job._replace(options=UNOPTIMIZED)} | {
+        f"keep work-groups to {size} work-item{'s' * (size > 1)}": job._replace(largest_group=size)
+        for size in SMALLER_GROUPS
+    }
+    return {
+        "summary": f"{about.pop('sentence').rstrip('.')}: {details.pop('flaw')}.",
+        **details,
+        "workaround": _workaround(member, trial, remedies),
+        **about,
+    }
+
+
+def of_cases(member: Member, failed: Sequence[Ending], passed: Collection[str]) -> Evidence | None:
+    """`failed` and `passed` are of one name, in the order of the table. None if nothing repeats."""
+    wrong = [each for each in failed if each.trial.kind == "wrong"]
+    confirmed = [*_confirmed(member, wrong), *(each for each in failed if each not in wrong)]
+    if not confirmed:
+        return None
+    first = _smallest(member, confirmed[0])
+    keys = [key for each in confirmed for key in ([each.key] if " " in each.key else each.job.keys)]
+    details = _details(first.trial, first.key)
+    flaw = details.pop("flaw")
+    if " " not in first.key:
+        sentence = f"Only when {_parts(first.job.keys)} are in one program, {flaw}."
+    else:
+        name, label = first.key.split(" ", 1)
+        others = [key for key in first.job.keys if key != first.key]
+        beside = f", but only in one program with {_parts(others)}" if others else ""
+        subject = _types(label) if first.trial.kind == "wrong" else f"{name} on {_types(label)}"
+        sentence = f"For {subject}, {flaw}{beside}."
+    everything = first.job._replace(keys=[*dict.fromkeys([*keys, *first.job.keys])])
+    remedy = {f"build with {UNOPTIMIZED}": everything._replace(options=UNOPTIMIZED)}
+    workaround = _workaround(member, first.trial, remedy)
+    if not workaround and all(_scalar(each.key) in passed for each in failed):
+        workaround = "use the scalar form"
+    types = [] if first.key == COMBINATION else [*_condensed(keys, passed)]
+    return {
+        "summary": sentence,
+        "types": types,
+        **details,
+        "workaround": workaround,
+        "cases": [*first.job.keys],
+    }
+
+
+def _details(trial: Trial, key: str) -> Evidence:
+    if trial.kind == "wrong":
+        return dict(trial.wrong[key])
+    return {"flaw": f"{_FLAWS[trial.kind]} ({trial.reason.rstrip('.')})"}
+
+
+def _workaround(member: Member, trial: Trial, remedies: Mapping[str, Job]) -> str | None:
+    """A hang is not risked again, and a fault that comes and goes would seem cured by anything."""
+    for words, job in remedies.items() if trial.steady and trial.kind != "hung" else ():
+        if member.attempt(job._replace(rounds=ROUNDS)).kind == "passed":
+            return words
+    return None
+
+
+def _confirmed(member: Member, wrong: Sequence[Ending]) -> Iterator[Ending]:
+    """Those that are wrong again without the other built-ins, or else in the same program."""
+    if not wrong:
+        return
+    for job in (wrong[0].job._replace(keys=[each.key for each in wrong]), wrong[0].job):
+        trial = member.attempt(job)
+        if again := [each.key for each in wrong if each.key in trial.wrong]:
+            yield from (Ending(key, trial, job) for key in again)
+            return
+
+
+def _smallest(member: Member, ending: Ending) -> Ending:
+    """Drop the other cases from its program, all at once or by halves, while it stays wrong."""
+    key, tries = ending.key, [list[str]()]
+    while ending.trial.kind == "wrong" and (others := [k for k in ending.job.keys if k != key]):
+        tries += halves_of(others) if len(others) > 1 else ()
+        jobs = (
+            ending.job._replace(keys=[k for k in ending.job.keys if k in (key, *t)]) for t in tries
+        )
+        smaller = (Ending(key, member.attempt(job), job) for job in jobs)
+        if not (found := next((each for each in smaller if key in each.trial.wrong), None)):
+            break
+        ending, tries = found, []
+    return ending
+
+
+def _types(label: str) -> str:
+    return label.removesuffix(" stored")
+
+
+def _parts(keys: Sequence[str]) -> str:
+    names = [*dict.fromkeys(map(name_of, keys))]
+    parts = names if len(names) > 3 else [key.replace(" ", " on ", 1) for key in keys]
+    return ", ".join(parts[:3]) + (f" and {len(parts) - 3} more" if parts[3:] else "")
+
+
+def _scalar(key: str) -> str:
+    name, _, label = key.partition(" ")
+    return f"{name} {re.sub(r'[0-9]+', '', label)}"
+
+
+def _condensed(keys: Sequence[str], passed: Collection[str]) -> Iterator[str]:
+    """Their types. `intn` stands for every width, as in the specification."""
+    widths: dict[str, list[str]] = {}
+    for key in keys:
+        widths.setdefault(_scalar(key), []).append(key.partition(" ")[2])
+    partly = {*map(_scalar, passed)}
+    for scalar, labels in widths.items():
+        whole = len(labels) >= 5 and scalar not in partly
+        yield from [re.sub("[0-9]+", "n", labels[-1])] if whole else labels

@@ -1,0 +1,84 @@
+"""A driver's faults, in words."""
+
+from collections.abc import Iterator, Mapping
+
+from clinfo_plus.profile import audits
+from clinfo_plus.profile.audits import Account, Counts
+from clinfo_plus.profile.kinds import spell
+from clinfo_plus.profile.model import Entry, Finding
+
+HEADINGS = ("Test", "Area", "What goes wrong")
+INVITATION = "`clinfo-plus audit` finds where a driver gives wrong answers"
+_MOST_NAMES = 6
+_SOURCES = {"rule": "Rule", "reported_in": "Source"}
+
+
+def rows(accounts: Mapping[str, Account]) -> list[tuple[str, str, str]]:
+    return [(name, area, _told(evidence)) for area, name, evidence in audits.faults(accounts)]
+
+
+def _told(evidence: Mapping[str, object]) -> str:
+    sentences = [str(evidence.get("summary", "The profile has no evidence for it."))]
+    if isinstance(types := evidence.get("types"), list) and len(types) > 1:
+        sentences.append(f"It fails for {_some([*map(spell, types)])}.")
+    if workaround := evidence.get("workaround"):
+        sentences.append(f"Workaround: {workaround}.")
+    return " ".join(sentences)
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def total(accounts: Mapping[str, Account]) -> Counts:
+    return Counts(*map(sum, zip(*(account.counts for account in accounts.values()), strict=True)))
+
+
+def tally(accounts: Mapping[str, Account]) -> str:
+    """Such as "2 faults in 350 tests, with 9,000 pairs of function and types; 3 tests skipped"."""
+    counts, found = total(accounts), len([*audits.faults(accounts)])
+    text = (
+        f"{_counted(found, 'fault') if found else 'no fault'} in {_counted(counts.tests, 'test')}"
+    )
+    if counts.pairs:
+        text += f", with {_counted(counts.pairs, 'pair')} of function and types"
+    left = (counts.skipped_tests, "test"), (counts.skipped_pairs, "pair")
+    skipped = " and ".join(_counted(*each) for each in left if each[0])
+    return f"{text}; {skipped} skipped" if skipped else text
+
+
+def skips(accounts: Mapping[str, Account]) -> Iterator[str]:
+    merged: dict[str, list[str]] = {}
+    for account in accounts.values():
+        for why, names in account.skipped.items():
+            merged.setdefault(why, []).extend(map(str, names))
+    for why, names in merged.items():
+        yield f"Skipped, because {why.rstrip('.')}: {_some([*dict.fromkeys(names)])}."
+
+
+def in_full(area: str, finding: Finding) -> dict[str, str]:
+    """Paragraphs, by their headings."""
+    accounts = {area: audits.stored(finding)}
+    paragraphs = {}
+    for _, name, evidence in audits.faults(accounts):
+        source = (f"{k}: {evidence[n]}" for n, k in _SOURCES.items() if n in evidence)
+        paragraphs[name] = " ".join([_told(evidence), *(f"{s.rstrip('.')}." for s in source)])
+    counted = [f"{tally(accounts)}."] if any(accounts[area].counts) else []
+    return paragraphs | {"Tested": " ".join([*counted, *skips(accounts)])}
+
+
+def in_brief(entry: Entry) -> str:
+    accounts = audits.of_device(entry)
+    names = _some([name for _, name, _ in audits.faults(accounts)])
+    # Named tests leave no counts.
+    whole = {area: account for area, account in accounts.items() if any(account.counts)}
+    if not whole:
+        return f"{names}; the rest is not audited" if names else f"not audited; {INVITATION}"
+    missing = [area for area in audits.KEYS.values() if area not in whole]
+    parts = names, tally(whole), missing and f"not audited: {', '.join(missing)}"
+    return "; ".join(part for part in parts if part)

@@ -1,0 +1,93 @@
+"""What an audit found, and how that lies in a device's evidence."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from clinfo_plus.probes.faults import METHOD
+from clinfo_plus.profile import catalog
+from clinfo_plus.profile.model import EMPTY, Entry, Finding
+
+NOT_AUDITED = Finding.unknown("it has not been audited. Run `clinfo-plus audit`")
+KEYS = {probe.keys[0]: area for area, probe in catalog.AUDITED.items()}
+
+
+class Counts(NamedTuple):
+    """A pair is one operator or built-in with one set of types. Its test has all of its pairs."""
+
+    tests: int = 0
+    pairs: int = 0
+    skipped_tests: int = 0  # of which nothing ran
+    skipped_pairs: int = 0
+
+
+class Account(NamedTuple):
+    """Of one area."""
+
+    failed: Mapping[str, Mapping[str, Any]] = EMPTY  # by name, each fault's evidence
+    skipped: Mapping[str, Sequence[str]] = EMPTY  # by reason, the tests that were, whole or in part
+    counts: Counts = Counts()
+    # Only a run has these two.
+    settled: Sequence[str] = ()  # the tests that it has an answer for
+    setback: str | None = None  # why it has none for the others
+
+
+def stored(finding: Finding) -> Account:
+    """A person may have edited the evidence, or taken it out."""
+
+    def part(name: str, kind: type) -> dict[str, Any]:
+        given = finding.details.get(name)
+        items = given.items() if isinstance(given, dict) else ()
+        return {str(key): value for key, value in items if isinstance(value, kind)}
+
+    failed = part("failed", dict)
+    counts = (finding.details.get(name) for name in Counts._fields)
+    return Account(
+        failed if finding.value is None else {name: failed.get(name, {}) for name in finding.value},
+        part("skipped", list),
+        Counts(*(count if isinstance(count, int) else 0 for count in counts)),
+    )
+
+
+def of_device(entry: Entry) -> dict[str, Account]:
+    """By area, for those in which any test has run or was skipped."""
+    accounts = {area: stored(entry.finding(key)) for key, area in KEYS.items()}
+    return {
+        area: accounts[area]
+        for key, area in KEYS.items()
+        if entry.finding(key).known or accounts[area] != Account()
+    }
+
+
+def faults(accounts: Mapping[str, Account]) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
+    """Each with its area, its name and its evidence."""
+    for area, account in accounts.items():
+        yield from ((area, name, evidence) for name, evidence in account.failed.items())
+
+
+def whole(account: Account) -> Finding:
+    """An area in which nothing could be tested is not clean."""
+    if not account.counts.tests:
+        return _noting(Finding.unknown("none of its tests can run on this device"), account)
+    return _noting(Finding.measured(sorted(account.failed), METHOD), account)
+
+
+def amended(earlier: Finding, account: Account) -> Finding:
+    """With the new answers for some tests. That does not make an area audited."""
+    old, settled = stored(earlier), {*account.settled}
+    skipped = {why: {*names} - settled for why, names in old.skipped.items()}
+    for why, names in account.skipped.items():
+        skipped[why] = skipped.get(why, set()) | ({*names} & settled)
+    # A test that was skipped this time has not shown that its fault is gone.
+    cleared = settled - {name for names in account.skipped.values() for name in names}
+    cleared = settled if account.counts.tests and not account.counts.skipped_tests else cleared
+    failed = {name: each for name, each in old.failed.items() if name not in cleared}
+    merged = old._replace(
+        failed=dict(sorted({**failed, **account.failed}.items())),
+        skipped={why: sorted(names) for why, names in skipped.items() if names},
+    )
+    return whole(merged) if earlier.known else _noting(NOT_AUDITED, merged)
+
+
+def _noting(finding: Finding, account: Account) -> Finding:
+    details = {**account.counts._asdict(), "failed": account.failed, "skipped": account.skipped}
+    return finding.noting(**{name: value for name, value in details.items() if value})

@@ -1,0 +1,1 @@
+"""The generated tests of `audit`: every operator and built-in, for every type and vector width."""

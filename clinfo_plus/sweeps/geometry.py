@@ -1,0 +1,71 @@
+"""The geometric built-ins.
+
+Releases of the specification differ in their limits, so ours is twice the widest.
+"""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from clinfo_plus.audit_tests.rig import Array
+from clinfo_plus.sweeps.allowed import Allowed, Exact, within, within_ulp
+from clinfo_plus.sweeps.table import Sweep
+from clinfo_plus.sweeps.values import uniform
+
+_ULP, _FAST_ULP = 32, 16400
+_BLOCK = 48  # so many values in a row are whole vectors of any width
+
+
+def _scaled(most: float, *arguments: Array) -> list[Array]:
+    """Each block has a scale of its own, up to that share of the type's exponents."""
+    first = arguments[0]
+    powers = np.linspace(-most, most, len(first) // _BLOCK) * np.finfo(first.dtype).maxexp
+    scale = np.repeat(2.0 ** np.rint(powers), _BLOCK).astype(first.dtype)
+    return [uniform(-1, 1, each, seed) * scale for seed, each in enumerate(arguments)]
+
+
+def _length(a: Array, b: Array | int = 0) -> Array:
+    return np.asarray(np.sqrt(((a.astype(Exact) - b) ** 2).sum(axis=1, keepdims=True)))
+
+
+def _lengths(ulp: float, *arguments: Array) -> Allowed:
+    return within_ulp(_length(*arguments), ulp, arguments[0].dtype)
+
+
+def _normalized(ulp: float, a: Array) -> Allowed:
+    return within(a / _length(a), ulp * np.finfo(a.dtype).eps, a.dtype)
+
+
+def _products(function: Callable[[Array, Array], Array], a: Array, b: Array) -> Allowed:
+    largest = np.maximum(abs(a), abs(b)).max(axis=1, keepdims=True).astype(Exact)
+    return within(function(a.astype(Exact), b), 16 * largest**2 * np.finfo(a.dtype).eps, a.dtype)
+
+
+def _dot(a: Array, b: Array) -> Any:
+    return (a * b).sum(axis=1, keepdims=True)
+
+
+def _cross(a: Array, b: Array) -> Array:
+    result = np.zeros_like(a)
+    result[:, :3] = np.cross(a[:, :3], b[:, :3])
+    return result
+
+
+def sweeps(element: str) -> Iterator[Sweep]:
+    # Squares of the wide inputs overflow, which length, distance and normalize must survive.
+    narrow, wide = functools.partial(_scaled, 0.2), functools.partial(_scaled, 0.7)
+    forms = {"": (_ULP, wide)} | ({"fast_": (_FAST_ULP, narrow)} if element == "float" else {})
+    for width in (1, 2, 3, 4):
+        vector = f"{element}{width}"
+        row = functools.partial(Sweep, widths=(width,), cost=4, lanewise=False)
+        dot, cross = (functools.partial(_products, function) for function in (_dot, _cross))
+        yield row("dot", [vector] * 2, element, dot, inputs=narrow)
+        if width > 2:
+            yield row("cross", [vector] * 2, vector, cross, inputs=narrow)
+        for prefix, (ulp, inputs) in forms.items():
+            lengths, unit = (functools.partial(each, ulp) for each in (_lengths, _normalized))
+            yield row(f"{prefix}length", [vector], element, lengths, inputs=inputs)
+            yield row(f"{prefix}distance", [vector] * 2, element, lengths, inputs=inputs)
+            yield row(f"{prefix}normalize", [vector], vector, unit, inputs=inputs)
