@@ -21,6 +21,6 @@ def run(options: Namespace) -> int:
         report = bug_report.gather(entry, access, watcher)
     bug_report.write(folder, report, bug_readme.text(report, bug_report.names_of(report)))
     output.say(f"Wrote {folder}, about {entry.id}.")
-    if not report["failed_checks"]:
+    if not (report["failed_checks"] or report["faults"]):
         output.complain(f"no fault of {entry.id} is recorded, and none showed now.")
     return 0

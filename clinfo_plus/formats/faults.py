@@ -14,16 +14,20 @@ _SOURCES = {"rule": "Rule", "reported_in": "Source"}
 
 
 def rows(accounts: Mapping[str, Account]) -> list[tuple[str, str, str]]:
-    return [(name, area, _told(evidence)) for area, name, evidence in audits.faults(accounts)]
+    return [(name, area, told(evidence)) for area, name, evidence in audits.faults(accounts)]
 
 
-def _told(evidence: Mapping[str, object]) -> str:
-    sentences = [str(evidence.get("summary", "The profile has no evidence for it."))]
+def told(evidence: Mapping[str, object]) -> str:
+    sentences = [str(evidence.get("summary") or "The profile has no evidence for it.")]
     if isinstance(types := evidence.get("types"), list) and len(types) > 1:
         sentences.append(f"It fails for {_some([*map(spell, types)])}.")
     if workaround := evidence.get("workaround"):
         sentences.append(f"Workaround: {workaround}.")
     return " ".join(sentences)
+
+
+def sources(evidence: Mapping[str, object]) -> list[str]:
+    return [f"{heading}: {evidence[key]}" for key, heading in _SOURCES.items() if key in evidence]
 
 
 def _some(names: list[str]) -> str:
@@ -66,8 +70,7 @@ def in_full(area: str, finding: Finding) -> dict[str, str]:
     accounts = {area: audits.stored(finding)}
     paragraphs = {}
     for _, name, evidence in audits.faults(accounts):
-        source = (f"{k}: {evidence[n]}" for n, k in _SOURCES.items() if n in evidence)
-        paragraphs[name] = " ".join([_told(evidence), *(f"{s.rstrip('.')}." for s in source)])
+        paragraphs[name] = " ".join([told(evidence), *sources(evidence)])
     counted = [f"{tally(accounts)}."] if any(accounts[area].counts) else []
     return paragraphs | {"Tested": " ".join([*counted, *skips(accounts)])}
 

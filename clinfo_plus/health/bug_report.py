@@ -13,11 +13,11 @@ from typing import Any
 
 from clinfo_plus.children.access import Access
 from clinfo_plus.errors import DeviceError, InputError
-from clinfo_plus.health import baseline, examination, memory, privacy, subjects, view
+from clinfo_plus.health import baseline, examination, fault_files, memory, privacy, subjects, view
 from clinfo_plus.host.config import Config
 from clinfo_plus.host.watcher import Watcher
 from clinfo_plus.logs.book import Book
-from clinfo_plus.profile import document, layout
+from clinfo_plus.profile import audits, document, layout
 from clinfo_plus.profile.model import Driver, Entry, Survey, now
 from clinfo_plus.profile.store import Store
 from clinfo_plus.version import VERSION
@@ -28,14 +28,15 @@ SCRIPT = Path(__file__).parents[1] / "worker/reproduce.py"
 def subject(
     store: Store, survey: Survey, selector: str | None, config: Config
 ) -> tuple[Entry, Access]:
-    """The first device that has failed, else the first that is named, else the default."""
+    """The first device that has failed, else one with a fault, else the first named or default."""
     book = Book(store)
     survey, access = view.of_survey(book, survey), Access(book, config, "bug-report")
     if not (entries := subjects.chosen(survey, selector, access)):
         raise DeviceError("that device is skipped, so no kernel may run on it.")
     failed = [entry for entry in entries if entry.status != "valid" or entry.health.failing]
     usual = [entry for entry in entries if selector is None and entry.id == survey.default_device]
-    return (failed or usual or entries)[0], access
+    faulty = [entry for entry in (*usual, *entries) if any(audits.faults(audits.of_device(entry)))]
+    return (failed or faulty or usual or entries)[0], access
 
 
 def check_folder(folder: Path) -> None:
@@ -52,7 +53,7 @@ def gather(entry: Entry, access: Access, watcher: Watcher) -> dict[str, Any]:
     seed = examination.new_seed() if health.seed is None else health.seed
     watcher.step(entry.id, "repeating the fault", 0)
     with access.device(entry, watcher) as device:
-        sensors = device.sensors.read()
+        sensors, faults = device.sensors.read(), [*fault_files.gather(device)]
         wanted = {
             "seed": seed,
             "failed": [name for finding in access.book.findings(entry) for name in finding.cases],
@@ -70,7 +71,11 @@ def gather(entry: Entry, access: Access, watcher: Watcher) -> dict[str, Any]:
                 break
     cases = result.samples or []
     failed += [f"{case['name']}: {case['flaw']}" for case in cases if case.get("flaw")]
+    # With nothing else wrong, cases that pass would only distract from the faults.
+    cases = cases if failed or not faults else []
     scrub = privacy.Scrubber(survey)
+    for fault in faults:
+        fault["summary"] = scrub.data(fault.get("summary"))
     identity = {field.key: getattr(entry, field.key) for field in layout.IDENTITY}
     del identity["uuid"]
     sizes = {name: stamp.partition(",")[0] for name, stamp in driver.files.items()}
@@ -91,6 +96,7 @@ def gather(entry: Entry, access: Access, watcher: Watcher) -> dict[str, Any]:
         "seed": seed,
         "timeout": access.timeout,
         "cases": cases,
+        "faults": faults,
     }
 
 
@@ -115,24 +121,32 @@ def write(folder: Path, report: dict[str, Any], readme: str) -> None:
     try:
         _fill(folder, report, readme)
     except OSError as error:
-        for name in names_of(report):
+        for name in (*names_of(report), *filter(None, (f["folder"] for f in report["faults"]))):
             shutil.rmtree(folder / name, ignore_errors=True)
-        for name in ("report.json", "reproduce.py", "README.txt"):
+        for name in ("report.json", "reproduce.py", "README.txt", *fault_files.NAMES):
             (folder / name).unlink(missing_ok=True)
         raise InputError(f"cannot write {folder}: {error.strerror}.") from None
 
 
 def _fill(folder: Path, report: dict[str, Any], readme: str) -> None:
     for name, case in zip(names_of(report), report["cases"], strict=True):
-        (folder / name).mkdir()
-        for file, packed in case["files"].items():
-            (folder / name / Path(file).name).write_bytes(zlib.decompress(base64.b64decode(packed)))
-        described = {"copies": 1, **{key: value for key, value in case.items() if key != "files"}}
+        described = {"copies": 1, **_unpacked(folder / name, case)}
         (folder / name / "case.json").write_text(json.dumps(described, indent=1) + "\n")
-    summary = json.dumps({**report, "cases": names_of(report)}, indent=1)
+    faults = [_unpacked(folder / (fault["folder"] or ""), fault) for fault in report["faults"]]
+    for name, source in fault_files.scripts().items() if faults else ():
+        (folder / name).write_bytes(source)
+    summary = json.dumps({**report, "cases": names_of(report), "faults": faults}, indent=1)
     (folder / "report.json").write_text(summary + "\n")
     (folder / "reproduce.py").write_bytes(SCRIPT.read_bytes())
     (folder / "README.txt").write_text(readme, encoding="utf-8")
+
+
+def _unpacked(folder: Path, case: dict[str, Any]) -> dict[str, Any]:
+    """Write its files, and give the rest of it."""
+    folder.mkdir(exist_ok=True)
+    for file, packed in case["files"].items():
+        (folder / Path(file).name).write_bytes(zlib.decompress(base64.b64decode(packed)))
+    return {key: value for key, value in case.items() if key != "files"}
 
 
 def names_of(report: dict[str, Any]) -> list[str]:

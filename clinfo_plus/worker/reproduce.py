@@ -2,11 +2,13 @@
 """Run the cases in this folder, and exit 1 if any fails. It needs only pyopencl.
 
 Each case is a folder. Its case.json lists the buffers and the launches of one kernel, and names
-the buffer that should then equal expected.bin. To run only some cases, name their folders.
+the buffer that should then equal expected.bin. A folder with no case.json is a test of the
+driver, which run_test.py runs. To run only some cases, name their folders.
 """
 
 import faulthandler
 import json
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -23,7 +25,7 @@ def find_device(wanted: dict[str, Any]) -> cl.Device:
     for platform in cl.get_platforms():
         devices = platform.get_devices() if platform.name.strip() == wanted["platform"] else []
         for device in devices[wanted["position"] :][:1]:
-            print(f"Device: {device.name}, driver {device.driver_version}")
+            print(f"Device: {device.name}, driver {device.driver_version}", flush=True)
             return device
     sys.exit(f"FAIL: {wanted['platform']} does not list a device {wanted['position']}")
 
@@ -75,11 +77,30 @@ def flaw_of(queue: cl.CommandQueue, folder: Path, timeout: float, seconds: float
     return None
 
 
+def fails(folder: str, timeout: float) -> bool:
+    """A test has a process of its own, since it may crash the driver."""
+    print(f"{folder}:", flush=True)
+    try:
+        command = [sys.executable, str(HERE / "run_test.py"), folder]
+        status = subprocess.run(command, timeout=timeout, check=False).returncode
+    except subprocess.TimeoutExpired:
+        print(f"FAIL: no answer within {timeout:g} s", flush=True)
+        return True
+    if status not in (0, 1):
+        print(f"FAIL: the process ended with status {status}", flush=True)
+    return status != 0
+
+
 def main() -> int:
     report = json.loads((HERE / "report.json").read_text())
+    tests = [fault["folder"] for fault in report["faults"] if fault["folder"]]
+    named = [Path(folder).name for folder in sys.argv[1:]] or [*tests, *report["cases"]]
+    ended = [fails(folder, 4 * report["timeout"]) for folder in named if folder in tests]
+    failures = sum(ended)
+    if ended and len(ended) == len(named):
+        return 1 if failures else 0
     context = cl.Context([find_device(report["device"])])
-    queue, failures = cl.CommandQueue(context), 0
-    folders = sys.argv[1:] or report["cases"]
+    queue, folders = cl.CommandQueue(context), [folder for folder in named if folder not in tests]
     for folder in folders:
         print(f"{folder}: ", end="", flush=True)
         try:
