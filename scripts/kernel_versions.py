@@ -48,7 +48,8 @@ def digest(source: str) -> str:
 
 
 def current(package: Path = ROOT / "clinfo_plus") -> dict[str, Kernels]:
-    places = {name: f"probes/{probe.folder}" for name, probe in sorted(PROBES.items())}
+    # An audit has no kernel files, and is due by itself when a test is added.
+    places = {n: f"probes/{p.folder}" for n, p in sorted(PROBES.items()) if p.depth != "audit"}
     places |= {f"{_HEALTH}/{name}": f"{_HEALTH}/{name}" for name in TESTS}
     versions = {name: probe.version for name, probe in PROBES.items()}
     versions |= {f"{_HEALTH}/{name}": test.version for name, test in TESTS.items()}

@@ -68,6 +68,7 @@ class Fp16(Topic):
 
 class Images(Topic):
     supported: bool | None
+    filter_bits: int | None
 
 
 class Language(Topic):
@@ -189,6 +190,8 @@ class MathLog(Topic):
 
 
 class Math(Topic):
+    contraction: str | None
+    denormals: bool | None
     fma_fused: bool | None
     rsqrt: MathRsqrt
     sqrt: MathSqrt
@@ -235,6 +238,16 @@ class Transpose(Topic):
     vector: int | None
     padding: int | None
     double: TransposeDouble
+
+
+class Faults(Topic):
+    integer: list[str] | None
+    conversion: list[str] | None
+    math: list[str] | None
+    control_flow: list[str] | None
+    memory: list[str] | None
+    indexing: list[str] | None
+    runtime: list[str] | None
 
 
 class Reported(Topic):
@@ -311,6 +324,7 @@ class Topics(Topic):
     compute: Compute
     reduction: Reduction
     transpose: Transpose
+    faults: Faults
     id: str
     name: str
     vendor: str

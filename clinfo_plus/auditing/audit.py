@@ -70,11 +70,12 @@ class _Audit:
         def work(member: Member, index: int) -> bool:
             self._crew.announce(jobs[index])
             trial = member.attempt(jobs[index])
-            if trial.kind in LOSSES:
+            contained = self._crew.is_contained and trial.failed
+            if trial.kind in LOSSES and not contained:
                 lost[index] = trial
-            else:
-                self._narrow(member, jobs[index], trial)
-            return trial.kind != "postponed"
+                return not member.trouble()
+            self._narrow(member, jobs[index], trial)
+            return True
 
         untaken = self._crew.side_by_side(range(len(jobs)), work)
         member = self._crew.alone() if lost or untaken else self._crew.first
@@ -83,10 +84,8 @@ class _Audit:
             self._narrow(member, jobs[index], lost.get(index) or member.attempt(jobs[index]))
 
     def _narrow(self, member: Member, job: Job, trial: Trial) -> None:
-        endings = [*Narrowing(member).endings(job, trial)]
-        if any(each.trial.kind == "postponed" for each in endings):
-            member.require_working()
-        self._endings |= {(job.area, each.key): each for each in endings}
+        endings = Narrowing(member).endings(job, trial)
+        self._endings.update({(job.area, each.key): each for each in endings})
         if job.name and trial.kind == "wrong":
             # It may have written where it should not.
             member.release()

@@ -24,8 +24,8 @@ Item = TypeVar("Item")
 
 MOST_MEMBERS = 16
 MEMBER_BYTES = 1 << 30  # for a compiler on the host, and again for a context on the card
-# No job takes nearly so long. With less patience than the least, a hang may only be a slow build.
-MOST_SECONDS, LEAST_HANG_SECONDS = 60, 30
+# No one test takes nearly so long. With a shorter timeout, a hang may only be a slow build.
+HANG_SECONDS = 30
 _OWN_STEP = "preparing an audit"
 _SIMPLEST = Job("memory", keys=["vector_copy int"])
 
@@ -34,7 +34,7 @@ class Member(Watcher):
     """One child at a time. It passes on what it hears to whichever watcher its thread has."""
 
     def __init__(self, access: Access, entry: Entry, driver: Driver, watcher: Watcher) -> None:
-        self.watcher, self._patient = watcher, access.timeout >= LEAST_HANG_SECONDS
+        self.watcher, self._patient = watcher, access.timeout >= HANG_SECONDS
         self.device = access.device(entry, self, driver)
         self.slow, self.free_bytes, self._used = False, 0, False
         limit = entry.finding("launch.max_group_size")
@@ -73,8 +73,6 @@ class Member(Watcher):
         if anew:
             self.release()
         trial = self._run(job, job.title)
-        if trial.kind == "hung":
-            self.require_working()
         return trial if self._patient or trial.kind != "hung" else trial._replace(kind="postponed")
 
     def _run(self, job: Job, title: str) -> Trial:
@@ -86,17 +84,19 @@ class Member(Watcher):
         fresh, self._used = not self._used, not answer.result.fault
         return jobs.trial_of(answer, title)._replace(fresh=fresh)
 
-    def require_working(self) -> None:
+    def trouble(self) -> str | None:
         """A device that fails the simplest kernel would fail any test. No cache has this one."""
         trial = self._run(_SIMPLEST._replace(options=f"-DNEW_{secrets.token_hex(8)}"), _OWN_STEP)
-        if trial.kind != "passed":
-            flaw = trial.reason or "its result is wrong"
+        return None if trial.kind == "passed" else trial.reason or "its result is wrong"
+
+    def require_working(self) -> None:
+        if flaw := self.trouble():
             raise AbandonedError(f"even a plain copy cannot be tested now: {flaw}")
 
 
 class Crew:
     def __init__(self, access: Access, entry: Entry, driver: Driver, watcher: Watcher) -> None:
-        access = access.under(access.environment, min(access.timeout, MOST_SECONDS))
+        access = access.under(access.environment, min(access.timeout, HANG_SECONDS))
         # Making a member for a forced probe would drop the bars again, which has been done.
         access.force, self._entry, self._watcher = False, entry, watcher
         self.first = Member(access, entry, driver, watcher)
@@ -104,6 +104,8 @@ class Crew:
         most = [MOST_MEMBERS, len(os.sched_getaffinity(0)), trouble.spare_memory() // MEMBER_BYTES]
         if not memory.is_the_hosts(entry, readings):
             most.append(memory.goal(entry, readings).wanted // MEMBER_BYTES)
+        # There a crash or a hang stays within its process.
+        self.is_contained = entry.type == "cpu" and bool(entry.reported.get("unified_memory"))
         size = 1 if readings.compute_mode == "exclusive" else min(most)
         self.members = [
             self.first,

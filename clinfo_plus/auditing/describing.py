@@ -6,7 +6,7 @@ from typing import Any
 
 from clinfo_plus.auditing.crew import Member
 from clinfo_plus.auditing.jobs import Job, Trial, name_of
-from clinfo_plus.auditing.narrowing import COMBINATION, Ending, halves_of
+from clinfo_plus.auditing.narrowing import COMBINATION, Ending, halves_of, scalar_of
 
 Evidence = dict[str, Any]
 
@@ -58,7 +58,7 @@ def of_cases(member: Member, failed: Sequence[Ending], passed: Collection[str]) 
     everything = first.job._replace(keys=[*dict.fromkeys([*keys, *first.job.keys])])
     remedy = {f"build with {UNOPTIMIZED}": everything._replace(options=UNOPTIMIZED)}
     workaround = _workaround(member, first.trial, remedy)
-    if not workaround and all(_scalar(each.key) in passed for each in failed):
+    if not workaround and all(scalar_of(each.key) in passed for each in failed):
         workaround = "use the scalar form"
     types = [] if first.key == COMBINATION else [*_condensed(keys, passed)]
     return {
@@ -120,17 +120,12 @@ def _parts(keys: Sequence[str]) -> str:
     return ", ".join(parts[:3]) + (f" and {len(parts) - 3} more" if parts[3:] else "")
 
 
-def _scalar(key: str) -> str:
-    name, _, label = key.partition(" ")
-    return f"{name} {re.sub(r'[0-9]+', '', label)}"
-
-
 def _condensed(keys: Sequence[str], passed: Collection[str]) -> Iterator[str]:
     """Their types. `intn` stands for every width, as in the specification."""
     widths: dict[str, list[str]] = {}
     for key in keys:
-        widths.setdefault(_scalar(key), []).append(key.partition(" ")[2])
-    partly = {*map(_scalar, passed)}
+        widths.setdefault(scalar_of(key), []).append(key.partition(" ")[2])
+    partly = {*map(scalar_of, passed)}
     for scalar, labels in widths.items():
         whole = len(labels) >= 5 and scalar not in partly
         yield from [re.sub("[0-9]+", "n", labels[-1])] if whole else labels

@@ -1,16 +1,16 @@
 """From a job that failed to the tests and cases that are at fault, and no others."""
 
-import collections
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from clinfo_plus.auditing.crew import Member
 from clinfo_plus.auditing.jobs import LOSSES, Job, Trial, name_of
 
-# Each crash costs a new child, and a built-in that crashes for two types often does for all.
-MOST_CULPRITS = 2
 COMBINATION = "in_combination"  # the name of a fault that no one built-in has
 UNSTEADY = "it failed once, and not when it was repeated"
+# Each crash costs a new child, and what crashes at one width mostly does at the others.
+KNOWN = "it crashes or does not build at another width"
 
 
 class Ending(NamedTuple):
@@ -21,18 +21,20 @@ class Ending(NamedTuple):
     job: Job  # the smallest that showed it
 
 
+def scalar_of(key: str) -> str:
+    """The key of the same overload with no widths."""
+    name, _, label = key.partition(" ")
+    return f"{name} {re.sub('[0-9]+', '', label)}"
+
+
 def repeated(member: Member, job: Job, first: Trial) -> Trial:
-    """A failure counts if it comes again in a new child, on a device that still works."""
+    """A failure counts if it comes again: in a new child, unless nothing was launched."""
     if first.kind in ("refused", "postponed"):
         first = member.attempt(job, anew=True)
-    if first.kind == "refused":
-        member.require_working()
     if not first.failed:
         return first
     for steady in (True, False):
-        again = member.attempt(job, anew=True)._replace(steady=steady)
-        if again.failed and again.kind != "wrong":
-            member.require_working()
+        again = member.attempt(job, anew=first.kind != "unbuilt")._replace(steady=steady)
         if again.kind != "passed":
             return again
     # An earlier test may have damaged the child.
@@ -40,31 +42,42 @@ def repeated(member: Member, job: Job, first: Trial) -> Trial:
 
 
 class Narrowing:
-    """Of one job. Wrong results name their cases; any other failure is found by halving."""
+    """Of one job. Wrong results name their cases; any other failure is found by splitting it."""
 
     def __init__(self, member: Member) -> None:
-        self._member, self._culprits = member, collections.Counter[str]()
+        self._member, self._culprits = member, set[str]()
 
     def endings(self, job: Job, trial: Trial) -> Iterator[Ending]:
+        if trial.kind not in ("passed", "skipped", "wrong"):
+            # Or each of its parts would fail in turn.
+            self._member.require_working()
         if job.name:
             yield Ending(job.name, repeated(self._member, job, trial), job)
-            return
+        else:
+            yield from self._of_cases(job, trial)
+
+    def _of_cases(self, job: Job, trial: Trial) -> Iterator[Ending]:
         if trial.kind == "postponed":
             trial = self._member.attempt(job, anew=True)
         if trial.kind in ("passed", "skipped", "wrong", "postponed"):
             yield from _of_each(job, trial)
-        elif all(self._culprits[name_of(key)] >= MOST_CULPRITS for key in job.keys):
-            yield from _of_each(job, Trial("skipped", "it is known to fail for other types"))
         elif len(job.keys) > 1:
-            yield from self._of_halves(job, trial)
+            yield from self._of_parts(job, trial)
         else:
             trial = repeated(self._member, job, trial)
-            self._culprits[name_of(job.keys[0])] += trial.kind != "passed"
+            if trial.kind in LOSSES:
+                self._member.require_working()
+            if trial.kind not in ("passed", "wrong"):
+                self._culprits.add(scalar_of(job.keys[0]))
             yield from _of_each(job, trial)
 
-    def _of_halves(self, job: Job, trial: Trial) -> Iterator[Ending]:
-        halves = (job._replace(keys=keys) for keys in halves_of(job.keys))
-        found = [e for half in halves for e in self.endings(half, self._member.attempt(half))]
+    def _of_parts(self, job: Job, trial: Trial) -> Iterator[Ending]:
+        found: list[Ending] = []
+        for keys in _parts_of(job.keys, hung=trial.kind == "hung"):
+            known = [key for key in keys if scalar_of(key) in self._culprits]
+            found += _of_each(job._replace(keys=known), Trial("skipped", KNOWN))
+            if (part := job._replace(keys=[key for key in keys if key not in known])).keys:
+                found += self._of_cases(part, self._member.attempt(part))
         yield from found
         # A large program may be too slow, or too large, with no fault.
         explained = trial.kind in ("hung", "refused") or any(
@@ -79,6 +92,14 @@ def _of_each(job: Job, trial: Trial) -> Iterator[Ending]:
     for key in job.keys:
         right = trial.kind == "wrong" and key not in trial.wrong
         yield Ending(key, Trial("passed") if right else trial, job)
+
+
+def _parts_of(keys: Sequence[str], *, hung: bool) -> Sequence[Sequence[str]]:
+    """Halving takes the fewest builds, but would meet a hang once for each step."""
+    names = [*dict.fromkeys(map(name_of, keys))]
+    if len(names) == 1:
+        return [[key] for key in keys]
+    return [[k for k in keys if name_of(k) == n] for n in names] if hung else halves_of(keys)
 
 
 def halves_of(keys: Sequence[str]) -> tuple[list[str], list[str]]:

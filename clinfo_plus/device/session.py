@@ -24,7 +24,7 @@ class Session:
         notify: Callable[[Notice], None] = lambda notice: None,
         kind: type[Bench] = Bench,
     ) -> None:
-        self.bench = kind(device, options, self._before_launch)
+        self.bench = kind(device, options, self.before_launch)
         self.stopwatch = Stopwatch(self.bench)
         self.sharing = Sharing(self.bench, self.stopwatch)
         self._timeout, self._notify = timeout, notify
@@ -97,7 +97,7 @@ class Session:
         self._announced.clear()
         return flaw
 
-    def _before_launch(self, kernel: str) -> None:
+    def before_launch(self, kernel: str) -> None:
         if kernel in self.request.avoid:
             reason = self.request.avoid[kernel]
             raise faults.BarredKernelError(f"its kernel {kernel} is barred, because {reason}")

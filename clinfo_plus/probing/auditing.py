@@ -26,8 +26,8 @@ def run(
     except AbandonedError as error:
         return Audited(entry, setback=f"{entry.id} could not be audited: {error}")
     for area, account in accounts.items():
-        probe = catalog.AUDITED[area]
-        [key], is_whole = probe.keys, not account.setback and (not names or area in names)
+        probe = catalog.PROBES[key := catalog.AUDITED[area]]
+        is_whole = not account.setback and (not names or area in names)
         finding = audits.whole(account) if is_whole else audits.amended(entry.finding(key), account)
         outcome = "done" if is_whole or area not in records.unaudited(entry) else "partial"
         record = Record(probe.version, records.inputs(probe, entry, wanted), outcome)

@@ -8,7 +8,7 @@ from clinfo_plus.profile import catalog
 from clinfo_plus.profile.model import EMPTY, Entry, Finding
 
 NOT_AUDITED = Finding.unknown("it has not been audited. Run `clinfo-plus audit`")
-KEYS = {probe.keys[0]: area for area, probe in catalog.AUDITED.items()}
+KEYS = {key: area for area, key in catalog.AUDITED.items()}
 
 
 class Counts(NamedTuple):

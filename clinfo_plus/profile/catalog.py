@@ -41,8 +41,8 @@ def _in_order(known: dict[str, Probe]) -> dict[str, Probe]:
 
 # In the order in which they run.
 PROBES = _in_order(_declared())
-# The areas of an audit, each with its probe.
-AUDITED = {p.name.partition(".")[2]: p for p in PROBES.values() if p.depth == "audit"}
+# The areas of an audit, each with the name of its probe, which is also its key.
+AUDITED = {name.partition(".")[2]: name for name, p in PROBES.items() if p.depth == "audit"}
 OWNERS = {key: probe for probe in PROBES.values() for key in probe.keys}
 METHODS = (
     timings.METHODS

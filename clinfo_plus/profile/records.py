@@ -73,7 +73,7 @@ def had_full_probe(entry: Entry) -> bool:
 
 def unaudited(entry: Entry) -> list[str]:
     """The areas of an audit that have not been run whole."""
-    found = ((area, entry.probe.records.get(p.name)) for area, p in catalog.AUDITED.items())
+    found = ((area, entry.probe.records.get(name)) for area, name in catalog.AUDITED.items())
     return [area for area, record in found if not (record and record.outcome == "done")]
 
 

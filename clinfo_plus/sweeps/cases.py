@@ -13,7 +13,7 @@ from clinfo_plus.sweeps.allowed import Allowed
 from clinfo_plus.sweeps.table import Operand, Sweep
 
 _TABLES = {"memory": memory, "math": floating, "integer": integer, "conversion": conversion}
-# Each program has a fixed cost, and a very long kernel compiles slowly for its size.
+# Each program has a fixed cost, but there must be enough of them for all cores.
 PROGRAM_COST = 3000
 
 
@@ -44,6 +44,10 @@ class Case(NamedTuple):
     @property
     def key(self) -> str:
         return f"{self.sweep.name} {self.label}"
+
+    @property
+    def cost(self) -> int:
+        return self.sweep.cost * self.width
 
     @property
     def elements(self) -> set[str]:
@@ -92,7 +96,7 @@ def programs(cases: Sequence[Case]) -> Iterator[list[Case]]:
                 yield program
                 program, cost = [], 0
             program.append(case)
-            cost += case.sweep.cost * case.width
+            cost += case.cost
         yield program
 
 

@@ -1,4 +1,4 @@
-"""A set of cases as one program, with a kernel for each width."""
+"""A set of cases as one program, with the data for its kernels."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,9 @@ from clinfo_plus.sweeps import cases
 from clinfo_plus.sweeps.cases import Case, Data, Requirements
 from clinfo_plus.sweeps.table import Operand, suffix
 
+# Some compilers take four times as long for a kernel of twice the size.
+KERNEL_COST = 400
+_PRAGMA = "#pragma OPENCL EXTENSION {} : enable\n"
 _ALIGNMENT = 128  # of a long16
 _EXTENSIONS = {"double": "cl_khr_fp64", "half": "cl_khr_fp16"}
 _HEAD = f"""\
@@ -29,24 +32,35 @@ kernel void {name}(global const uchar *restrict in, global uchar *restrict out)
 
 def program(chosen: Sequence[Case], device: Requirements, *, slow: bool) -> Program:
     with_data = zip(chosen, cases.data(chosen, device, slow=slow), strict=True)
-    ordered = sorted(with_data, key=lambda pair: pair[0].width)
+    kernels = _in_kernels(sorted(with_data, key=lambda pair: pair[0].width))
+    writers = [_Writer(f"sweep_{number}", pairs) for number, pairs in enumerate(kernels)]
     used = {element for case in chosen for element in case.elements}
-    pragmas = [
-        f"#pragma OPENCL EXTENSION {e} : enable\n" for t, e in _EXTENSIONS.items() if t in used
-    ]
-    writers = [_Writer(n, pairs) for n, pairs in itertools.groupby(ordered, lambda p: p[0].width)]
+    pragmas = [_PRAGMA.format(name) for element, name in _EXTENSIONS.items() if element in used]
     options = device.language if any(case.sweep.language for case in chosen) else ""
     source = "".join([*pragmas, _HEAD, *(writer.source for writer in writers)])
     return Program(source, options or "", [writer.kernel for writer in writers])
 
 
+def _in_kernels(pairs: Sequence[tuple[Case, Data]]) -> Iterator[list[tuple[Case, Data]]]:
+    """The width decides the number of work-items, so a kernel has only one."""
+    for _, alike in itertools.groupby(pairs, lambda pair: pair[0].width):
+        kernel, cost = list[tuple[Case, Data]](), 0
+        for case, data in alike:
+            if kernel and cost + case.cost > KERNEL_COST:
+                yield kernel
+                kernel, cost = [], 0
+            kernel.append((case, data))
+            cost += case.cost
+        yield kernel
+
+
 class _Writer:
     """Of one kernel, and of the layout of its two buffers."""
 
-    def __init__(self, width: int, pairs: Iterator[tuple[Case, Data]]) -> None:
+    def __init__(self, name: str, pairs: Sequence[tuple[Case, Data]]) -> None:
         self._inputs, self._offsets = bytearray(), dict[bytes, int]()
         self._output_bytes, self._results = 0, list[Result]()
-        name, body = f"width_{width}", [line for pair in pairs for line in self._lines(*pair)]
+        body = [line for pair in pairs for line in self._lines(*pair)]
         self.source = _KERNEL.format(name=name, body="\n".join(f"    {line}" for line in body))
         inputs = np.frombuffer(self._inputs, np.uint8)
         self.kernel = Kernel(name, inputs, self._output_bytes, self._results)

@@ -33,10 +33,16 @@ _BUILD_FAILURES = (
 class _Rig(Rig):
     """It builds as the probes do, and so meets none of pyopencl's own failures."""
 
+    def __init__(self, session: Session, setup: Setup) -> None:
+        super().__init__(session.bench.queue, setup)
+        self._session = session
+
     def compile(self, source: str, options: str) -> cl.Program:
         return api.build(self.context, self.device, source, options)
 
     def kernel(self, program: cl.Program, name: str) -> cl.Kernel:
+        # The parent's patience begins again, for some drivers compile each kernel at its launch.
+        self._session.before_launch(name)
         return api.create_kernel(program, name)
 
 
@@ -49,50 +55,19 @@ class Steps:
         os.environ.pop("PYOPENCL_BUILD_OPTIONS", None)
 
     def plan(self, areas: Sequence[str], names: Sequence[str], broken: Sequence[str]) -> Result:
-        """With no `names`, all that the areas have. `broken` are controls that have failed."""
-        everything, device = cases.everything(), _requirements(self._session)
-        written = {name: area for area in catalog.AUDITED for name in audit_tests.names_in(area)}
-        unloadable = {everything[key].result for key in broken}
-
-        def is_wanted(area: str, name: str) -> bool:
-            return area in areas and (not names or name in names or area in names)
-
-        chosen, skipped = [], []
-        for case in (case for case in everything.values() if is_wanted(case.area, case.sweep.name)):
-            lack = case.lack(device)
-            if case.sweep.name != memory.CONTROL and unloadable & {*case.arguments, case.result}:
-                lack = f"a type for which {memory.CONTROL} is right"
-            if lack:
-                skipped.append((case.area, case.key, f"it needs {lack}"))
-            elif case.sweep.name != memory.CONTROL:
-                chosen.append(case)
-        controls = [c for c in everything.values() if c.sweep.name == memory.CONTROL]
-        plan = {
-            "names": [*written, *dict.fromkeys(case.sweep.name for case in everything.values())],
-            "tests": [
-                (area, name, sorted(_calls(_test(area, name))))
-                for name, area in written.items()
-                if is_wanted(area, name)
-            ],
-            "controls": [case.key for case in controls if not case.lack(device)],
-            "controls_wanted": is_wanted("memory", memory.CONTROL),
-            "programs": [(p[0].area, [case.key for case in p]) for p in cases.programs(chosen)],
-            "skipped": skipped,
-            "slow": contention.is_interpreted(self._session),
-        }
-        return Result(samples=plan)
+        plan = plan_for(_requirements(self._session), areas, names, broken)
+        return Result(samples=plan | {"slow": contention.is_interpreted(self._session)})
 
     def run(
         self, area: str, name: str, keys: Sequence[str], setup: Mapping[str, Any], rounds: int
     ) -> Result:
         """Some cases of the sweeps, or with no `keys` a hand-written test."""
-        bench = self._session.bench
-        options = f"{setup['options']} {bench.options}".strip()
+        options = f"{setup['options']} {self._session.bench.options}".strip()
         settings = Setup(**setup)._replace(options=options)
         generated = self._program(keys, slow=settings.slow) if keys else None
         try:
             for _ in range(rounds):
-                rig = _Rig(bench.queue, settings)
+                rig = _Rig(self._session, settings)
                 if not generated:
                     _test(area, name).run(rig)
                 elif wrong := {k: each._asdict() for k, each in sweep.mismatches(rig, generated)}:
@@ -125,6 +100,38 @@ class Steps:
     def _program(self, keys: Sequence[str], *, slow: bool) -> sweep.Program:
         chosen = [cases.everything()[key] for key in keys]
         return program.program(chosen, _requirements(self._session), slow=slow)
+
+
+def plan_for(
+    device: Requirements, areas: Sequence[str], names: Sequence[str], broken: Sequence[str]
+) -> dict[str, Any]:
+    """With no `names`, all that the areas have. `broken` are the controls that have failed."""
+
+    def is_wanted(area: str, name: str) -> bool:
+        return area in areas and (not names or name in names or area in names)
+
+    everything = cases.everything()
+    written = {name: area for area in catalog.AUDITED for name in audit_tests.names_in(area)}
+    unloadable = {everything[key].result for key in broken}
+    controls = [case for case in everything.values() if case.sweep.name == memory.CONTROL]
+    chosen, skipped = [], []
+    for case in (case for case in everything.values() if is_wanted(case.area, case.sweep.name)):
+        is_control = case.sweep.name == memory.CONTROL
+        if lack := case.lack(device):
+            skipped.append((case.area, case.key, f"it needs {lack}"))
+        elif not is_control and unloadable & {*case.arguments, case.result}:
+            skipped.append((case.area, case.key, f"{memory.CONTROL} fails for one of its types"))
+        elif not is_control:
+            chosen.append(case)
+    tests = [(area, name) for name, area in written.items() if is_wanted(area, name)]
+    return {
+        "names": [*written, *dict.fromkeys(case.sweep.name for case in everything.values())],
+        "tests": [(*test, sorted(_calls(_test(*test)))) for test in tests],
+        "controls": [case.key for case in controls if not case.lack(device)],
+        "controls_wanted": is_wanted("memory", memory.CONTROL),
+        "programs": [(each[0].area, [c.key for c in each]) for each in cases.programs(chosen)],
+        "skipped": skipped,
+    }
 
 
 def _test(area: str, name: str) -> ModuleType:

@@ -74,6 +74,9 @@ class Drivers:
         self.answering = None  # the child that a script is being run for
         self.on_card = []  # the children that have a device open
         self.prints = {}  # by library, what it prints as it lists
+        # From the keys or the name of an audit's job, and its setup, to a Fault or to a trial.
+        self.judge = lambda keys, setup: None
+        self.audited = []  # the keys or the name of each such job
         self.conflicts = []  # sets of libraries that crash together
 
     def install(self, library, *devices):
@@ -215,6 +218,27 @@ class _Child:
             work = {"amount": 4000e9 * speed, "seconds": 1, "lasted": 1}
             return Result(samples={**work, "passes": self.passes, "cycle": 4})
         return Result(samples="matrix" if request.subject == "prepare_load" else [])
+
+    def _audit(self, request):
+        from clinfo_plus.sweeps.cases import Requirements
+        from clinfo_plus.worker import audit
+
+        given = dict(request.settings)
+        step = given.pop("step")
+        if step == "plan":
+            return Result(samples=audit.plan_for(Requirements(), **given) | {"slow": False})
+        if step == "describe":
+            return audit.Steps(None).describe(**given)
+        if step == "files":
+            return Result(samples={})
+        keys = given["keys"] or [given["name"]]
+        self._drivers.audited.append(keys)
+        outcome = self._drivers.judge(keys, given["setup"])
+        if not isinstance(outcome, Fault):
+            return Result(samples=outcome or {"kind": "passed"})
+        if outcome.kind in ("crash", "host"):
+            raise ChildLostError(outcome, hung="no answer" in outcome.reason)
+        return Result(fault=outcome)
 
     def _verify(self, request):
         """Timings are not tested, and a limit may be lower than the true one."""
