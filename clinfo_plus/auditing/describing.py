@@ -29,6 +29,8 @@ def of_test(member: Member, ending: Ending) -> Evidence:
         f"keep work-groups to {size} work-item{'s' * (size > 1)}": job._replace(largest_group=size)
         for size in SMALLER_GROUPS
     }
+    # Neither has to do with transfers or printf, and one made a sound GPU fault in the latter.
+    remedies = {} if job.area == "runtime" else remedies
     return {
         "summary": f"{about.pop('sentence').rstrip('.')}: {details.pop('flaw')}.",
         **details,

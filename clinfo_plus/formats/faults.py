@@ -62,7 +62,7 @@ def skips(accounts: Mapping[str, Account]) -> Iterator[str]:
         for why, names in account.skipped.items():
             merged.setdefault(why, []).extend(map(str, names))
     for why, names in merged.items():
-        yield f"Skipped, because {why.rstrip('.')}: {_some([*dict.fromkeys(names)])}."
+        yield f"Skipped in whole or in part, because {why.rstrip('.')}: {_some([*dict.fromkeys(names)])}."
 
 
 def in_full(area: str, finding: Finding) -> dict[str, str]:

@@ -21,7 +21,7 @@ def _to_float(target: str, mode: Mode, a: Array) -> Array:
 
 
 def _saturated(target: str, mode: Mode, a: Array) -> Array:
-    info, whole = np.iinfo(DTYPES[target]), mode(np.nan_to_num(a).astype(Exact))
+    info, whole = np.iinfo(DTYPES[target]), mode(a.astype(Exact))
     return np.clip(whole, Exact(info.min), Exact(info.max)).astype(DTYPES[target])
 
 
@@ -41,6 +41,9 @@ def _conversions(source: str, target: str) -> Iterator[Sweep]:
             row = row._replace(reference=functools.partial(_to_float, target, mode), cost=2)
         elif source in FLOATS and not saturation:
             row = row._replace(domain=functools.partial(_in_range, target, mode))
+        elif source in FLOATS:
+            # The specification only advises that NaN give 0, and Khronos's tests take any result.
+            row = row._replace(domain=lambda a: ~np.isnan(a))
         elif not saturation:
             row = row._replace(reference=lambda a: a)  # the low bits
         if not (saturation and target in FLOATS):

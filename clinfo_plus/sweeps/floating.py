@@ -71,7 +71,6 @@ _CORRECTLY_ROUNDED: dict[str, tuple[Function, int]] = {
     "fdim": (exact.fdim, 2),
     "floor": (np.floor, 1),
     "logb": (exact.logb, 1),
-    "nextafter": (of_libm("nextafter"), 2),
     "rint": (np.rint, 1),
     "round": (exact.round_away, 1),
     "trunc": (np.trunc, 1),
@@ -147,6 +146,7 @@ class _Table:
         yield from (near(name, 1, *each) for name, each in _OF_ONE.items())
         yield from (near(name, 2, *each) for name, each in _OF_TWO.items())
         yield from (row(name, n, function) for name, (function, n) in _CORRECTLY_ROUNDED.items())
+        yield row("nextafter", 2, self._nextafter)
         yield row("fma", 3, of_libm("fma"), cost=4)
         yield row("mad", 3, self._mad, inputs=_moderate, since=(3, 0))
         yield row("fmod", 2, np.fmod, cost=_HEAVY)
@@ -220,6 +220,10 @@ class _Table:
     def _mad(self, x: Array, y: Array, z: Array) -> Allowed:
         both = of_libm("fma")(x, y, z), x * y + z
         return Allowed.of(np.minimum(*both), self._dtype)._replace(high=np.maximum(*both))
+
+    def _nextafter(self, x: Array, y: Array) -> Allowed:
+        """Unlike C, OpenCL does not say which of two equal zeros it gives."""
+        return Allowed.of(of_libm("nextafter")(x, y), self._dtype).either_zero(x == y)
 
     def _lgamma(self, x: Array) -> Allowed:
         """Only its special values are specified."""

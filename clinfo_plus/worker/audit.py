@@ -4,6 +4,7 @@ import base64
 import importlib
 import os
 import re
+import warnings
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from types import ModuleType
@@ -53,6 +54,8 @@ class Steps:
         self._session = session
         # The tests of linking and of binaries build through pyopencl.
         os.environ.pop("PYOPENCL_BUILD_OPTIONS", None)
+        # Or one of pyopencl's would be quoted as the driver's last words before a crash.
+        warnings.simplefilter("ignore")
 
     def plan(self, areas: Sequence[str], names: Sequence[str], broken: Sequence[str]) -> Result:
         plan = plan_for(_requirements(self._session), areas, names, broken)

@@ -10,6 +10,7 @@ import json
 import os
 import runpy
 import sys
+import warnings
 
 import pyopencl as cl
 
@@ -22,6 +23,7 @@ def main() -> int:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     os.environ.pop("PYOPENCL_BUILD_OPTIONS", None)
+    warnings.simplefilter("ignore")
     report, folder = json.loads((HERE / "report.json").read_text()), HERE / sys.argv[1]
     device = find_device(report["device"])
     setup = Setup(" ".join(sys.argv[2:]), free_bytes=device.global_mem_size // 2)

@@ -1,4 +1,4 @@
-"""In a program that is linked from parts, printf mixes up the formats of the parts."""
+"""A program fails if it is linked from two parts that both use printf."""
 
 import numpy as np
 import pyopencl as cl
