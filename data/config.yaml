@@ -10,6 +10,10 @@
 # By default a new device gets a quick probe, and one that has had a full probe keeps that depth.
 #depth: full
 
+# Whether the daemon runs `clinfo-plus audit` on each new driver, once its device is idle. That
+# keeps every core busy for a minute or more. By default, only where a device was audited before.
+#audit: true
+
 # How often the daemon looks for a change of drivers or hardware.
 #check_interval: 60s
 
