@@ -97,12 +97,9 @@ def _smallest(result: Result, found: Array, wrong: Array) -> Mismatch:
     sizes = map(_sizes, result.arguments)
     size = sum(each if result.lanewise else each.sum(axis=1, keepdims=True) for each in sizes)
     row, lane = np.unravel_index(np.argmin(np.where(wrong, size, np.inf)), wrong.shape)
-    arguments = [
-        str(each[row, lane % each.shape[1]])
-        if result.lanewise or each.shape[1] == 1
-        else f"({', '.join(map(str, each[row]))})"
-        for each in result.arguments
-    ]
+    # Whole vectors, since a fault may depend on the other lanes.
+    lanes = ([*map(str, each[row])] for each in result.arguments)
+    arguments = [f"({', '.join(each)})" if each[1:] else each[0] for each in lanes]
     low, high, actual = (str(each[row, lane]) for each in (result.low, result.high, found))
     expected = low if low == high else f"between {low} and {high}"
     where = "" if wrong.shape[1] == 1 else f" in lane {lane}"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from clinfo_plus.auditing import describing
 from clinfo_plus.auditing.crew import Crew, Member
 from clinfo_plus.auditing.describing import Evidence
-from clinfo_plus.auditing.jobs import LOSSES, Job, Plan, Trial, name_of
+from clinfo_plus.auditing.jobs import LOSSES, Job, Outcome, Worklist, name_of
 from clinfo_plus.auditing.narrowing import UNSTEADY, Ending, Narrowing
 from clinfo_plus.errors import InputError, did_you_mean
 from clinfo_plus.profile import audits, catalog
@@ -30,9 +30,7 @@ class _Audit:
         known = [*catalog.AUDITED, *plan.names]
         for name in (name for name in self._names if name not in known):
             raise InputError(f"there is no test {name!r}. {did_you_mean(name, known)}")
-        for member in crew.members:
-            member.slow = plan.slow
-        crew.first.require_working()
+        crew.begin(slow=plan.slow)
         tests = [Job(area, name) for area, name, _ in plan.tests]
         controls = (
             [Job("memory", keys=plan.controls)] if plan.programs or plan.controls_wanted else []
@@ -41,13 +39,13 @@ class _Audit:
 
         self._settle([*controls, *(test for test in tests if test.area != _ALONE)])
         found = (self._endings.get(("memory", key)) for key in plan.controls)
-        if broken := [each.key for each in found if each and each.trial.failed]:
+        if broken := [each.key for each in found if each and each.outcome.failed]:
             plan = self._plan(broken)
         for key in () if plan.controls_wanted else plan.controls:
             self._endings.pop(("memory", key), None)
         self._settle([Job(area, keys=keys) for area, keys in plan.programs])
         for area, key, reason in plan.skipped:
-            self._endings[area, key] = Ending(key, Trial("skipped", reason), Job(area))
+            self._endings[area, key] = Ending(key, Outcome("skipped", reason), Job(area))
 
         self._describe_sweeps(plan)
         member = crew.alone()
@@ -59,22 +57,22 @@ class _Audit:
         touched = {area for area, _ in self._endings}
         return {area: self._account(area) for area in self._areas if area in touched}
 
-    def _plan(self, broken: Sequence[str]) -> Plan:
+    def _plan(self, broken: Sequence[str]) -> Worklist:
         asked = {"areas": self._areas, "names": self._names, "broken": broken}
-        return Plan(**self._crew.first.inquire("plan", **asked))
+        return Worklist(**self._crew.first.inquire("plan", **asked))
 
     def _settle(self, jobs: Sequence[Job]) -> None:
         """What loses its child is looked into once the others have left the device."""
-        lost: dict[int, Trial] = {}
+        lost: dict[int, Outcome] = {}
 
         def work(member: Member, index: int) -> bool:
             self._crew.announce(jobs[index])
-            trial = member.attempt(jobs[index])
-            contained = self._crew.is_contained and trial.failed
-            if trial.kind in LOSSES and not contained:
-                lost[index] = trial
+            outcome = member.attempt(jobs[index])
+            contained = self._crew.is_contained and outcome.failed
+            if outcome.kind in LOSSES and not contained:
+                lost[index] = outcome
                 return not member.trouble()
-            self._narrow(member, jobs[index], trial)
+            self._narrow(member, jobs[index], outcome)
             return True
 
         untaken = self._crew.side_by_side(range(len(jobs)), work)
@@ -83,21 +81,21 @@ class _Audit:
             self._crew.announce(jobs[index])
             self._narrow(member, jobs[index], lost.get(index) or member.attempt(jobs[index]))
 
-    def _narrow(self, member: Member, job: Job, trial: Trial) -> None:
-        endings = Narrowing(member).endings(job, trial)
+    def _narrow(self, member: Member, job: Job, outcome: Outcome) -> None:
+        endings = Narrowing(member).endings(job, outcome)
         self._endings.update({(job.area, each.key): each for each in endings})
-        if job.name and trial.kind == "wrong":
+        if job.name and outcome.kind == "wrong":
             # It may have written where it should not.
             member.release()
 
-    def _describe_sweeps(self, plan: Plan) -> None:
+    def _describe_sweeps(self, plan: Worklist) -> None:
         keys = [*plan.controls, *(key for _, keys in plan.programs for key in keys)]
         order = {key: index for index, key in enumerate(keys)}
         failed: dict[tuple[str, str], list[Ending]] = {}
         for area, key in sorted(self._endings, key=lambda at: (order.get(at[1], len(order)), at)):
-            if (ending := self._endings[area, key]).trial.failed and not ending.job.name:
+            if (ending := self._endings[area, key]).outcome.failed and not ending.job.name:
                 failed.setdefault((area, name_of(key)), []).append(ending)
-        passed = {key for (_, key), each in self._endings.items() if each.trial.kind == "passed"}
+        passed = {key for (_, key), each in self._endings.items() if each.outcome.kind == "passed"}
 
         def work(member: Member, test: tuple[str, str]) -> bool:
             own = {key for key in passed if name_of(key) == test[1]}
@@ -107,15 +105,15 @@ class _Audit:
                 self._skip(test[0], each.key, UNSTEADY)
             return True
 
-        risky = [t for t in failed if any(each.trial.kind in LOSSES for each in failed[t])]
+        risky = [t for t in failed if any(each.outcome.kind in LOSSES for each in failed[t])]
         self._crew.side_by_side([test for test in failed if test not in risky], work)
         for test in risky:
             work(self._crew.alone(), test)
 
-    def _describe_tests(self, member: Member, plan: Plan) -> None:
+    def _describe_tests(self, member: Member, plan: Worklist) -> None:
         faulty = {name for _, name in self._evidence}
         for area, name, calls in plan.tests:
-            if not (ending := self._endings[area, name]).trial.failed:
+            if not (ending := self._endings[area, name]).outcome.failed:
                 continue
             if used := sorted(faulty.intersection(calls)):
                 self._skip(area, name, f"it uses {used[0]}, which has a fault of its own")
@@ -124,34 +122,38 @@ class _Audit:
                 self._evidence[area, name] = describing.of_test(member, ending)
 
     def _skip(self, area: str, key: str, reason: str) -> None:
-        self._endings[area, key] = self._endings[area, key]._replace(trial=Trial("skipped", reason))
+        self._endings[area, key] = self._endings[area, key]._replace(
+            outcome=Outcome("skipped", reason)
+        )
 
     def _account(self, area: str) -> Account:
-        trials = {key: each.trial for (at, key), each in self._endings.items() if at == area}
-        ran = [key for key, trial in trials.items() if trial.failed or trial.kind == "passed"]
+        outcomes = {key: each.outcome for (at, key), each in self._endings.items() if at == area}
+        ran = [
+            key for key, outcome in outcomes.items() if outcome.failed or outcome.kind == "passed"
+        ]
         skipped: dict[str, dict[str, None]] = {}
-        for key in sorted(trials.keys() - {*ran}):
-            skipped.setdefault(_why(trials[key]), {})[name_of(key)] = None
-        postponed = {name_of(key): t.reason for key, t in trials.items() if t.kind == "postponed"}
+        for key in sorted(outcomes.keys() - {*ran}):
+            skipped.setdefault(_why(outcomes[key]), {})[name_of(key)] = None
+        postponed = {name_of(key): t.reason for key, t in outcomes.items() if t.kind == "postponed"}
         return Account(
             failed={n: _given(e) for (at, n), e in sorted(self._evidence.items()) if at == area},
             skipped={reason: [*names] for reason, names in skipped.items()},
             counts=audits.Counts(
                 tests=len({*map(name_of, ran)}),
                 pairs=sum(" " in key for key in ran),
-                skipped_tests=len({*map(name_of, trials)} - {*map(name_of, ran)}),
-                skipped_pairs=sum(" " in key for key in trials.keys() - {*ran}),
+                skipped_tests=len({*map(name_of, outcomes)} - {*map(name_of, ran)}),
+                skipped_pairs=sum(" " in key for key in outcomes.keys() - {*ran}),
             ),
-            settled=sorted({*map(name_of, trials)} - postponed.keys()),
+            ran=sorted({*map(name_of, ran)} - postponed.keys()),
             setback=next(iter(postponed.values()), None),
         )
 
 
-def _why(trial: Trial) -> str:
+def _why(outcome: Outcome) -> str:
     return (
-        f"the driver lacks the resources: {trial.reason}"
-        if trial.kind == "refused"
-        else trial.reason
+        f"the driver lacks the resources: {outcome.reason}"
+        if outcome.kind == "refused"
+        else outcome.reason
     )
 
 

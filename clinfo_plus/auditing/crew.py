@@ -5,11 +5,12 @@ import contextlib
 import os
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from clinfo_plus.auditing import jobs
-from clinfo_plus.auditing.jobs import AbandonedError, Job, Trial
+from clinfo_plus.auditing.jobs import AbandonedError, Job, Outcome
 from clinfo_plus.children import parallel
 from clinfo_plus.children.access import Access
 from clinfo_plus.children.supervisor import Answer
@@ -24,8 +25,9 @@ Item = TypeVar("Item")
 
 MOST_MEMBERS = 16
 MEMBER_BYTES = 1 << 30  # for a compiler on the host, and again for a context on the card
-# No one test takes nearly so long. With a shorter timeout, a hang may only be a slow build.
-HANG_SECONDS = 30
+# No one test takes nearly so long, nor so many times as long as the simplest. With less patience,
+# a hang may only be a slow build.
+HANG_SECONDS, HANG_FACTOR = 30, 20
 _OWN_STEP = "preparing an audit"
 _SIMPLEST = Job("memory", keys=["vector_copy int"])
 
@@ -34,9 +36,9 @@ class Member(Watcher):
     """One child at a time. It passes on what it hears to whichever watcher its thread has."""
 
     def __init__(self, access: Access, entry: Entry, driver: Driver, watcher: Watcher) -> None:
-        self.watcher, self._patient = watcher, access.timeout >= HANG_SECONDS
-        self.device = access.device(entry, self, driver)
-        self.slow, self.free_bytes, self._used = False, 0, False
+        self.watcher, self.device = watcher, access.device(entry, self, driver)
+        self.slow = self.patient = self._used = False
+        self.free_bytes = 0
         limit = entry.finding("launch.max_group_size")
         # It has a reason if larger groups failed. Otherwise the driver's own limit is to be tested.
         self._largest = limit.value if limit.reason or limit.source == "override" else None
@@ -67,27 +69,31 @@ class Member(Watcher):
             raise AbandonedError(result.fault.reason)
         return result.samples
 
-    def attempt(self, job: Job, *, anew: bool = False) -> Trial:
+    def attempt(self, job: Job, *, anew: bool = False) -> Outcome:
         if job.title in self.device.bars.steps:
-            return Trial("skipped", f"{WENT_DOWN} while it ran. {USE_FORCE}")
+            return Outcome("skipped", f"{WENT_DOWN} while it ran. {USE_FORCE}")
         if anew:
             self.release()
-        trial = self._run(job, job.title)
-        return trial if self._patient or trial.kind != "hung" else trial._replace(kind="postponed")
+        outcome = self._run(job, job.title)
+        return (
+            outcome
+            if self.patient or outcome.kind != "hung"
+            else outcome._replace(kind="postponed")
+        )
 
-    def _run(self, job: Job, title: str) -> Trial:
+    def _run(self, job: Job, title: str) -> Outcome:
         group = min(filter(None, (job.largest_group, self._largest)), default=None)
         setup = {"options": job.options, "largest_group": group}
         setup |= {"free_bytes": self.free_bytes, "slow": self.slow}
         work = {"area": job.area, "name": job.name, "keys": job.keys, "rounds": job.rounds}
         answer = self._ask(title, "run", **work, setup=setup)
         fresh, self._used = not self._used, not answer.result.fault
-        return jobs.trial_of(answer, title)._replace(fresh=fresh)
+        return jobs.outcome_of(answer, title)._replace(fresh=fresh)
 
     def trouble(self) -> str | None:
         """A device that fails the simplest kernel would fail any test. No cache has this one."""
-        trial = self._run(_SIMPLEST._replace(options=f"-DNEW_{secrets.token_hex(8)}"), _OWN_STEP)
-        return None if trial.kind == "passed" else trial.reason or "its result is wrong"
+        outcome = self._run(_SIMPLEST._replace(options=f"-DNEW_{secrets.token_hex(8)}"), _OWN_STEP)
+        return None if outcome.kind == "passed" else outcome.reason or "its result is wrong"
 
     def require_working(self) -> None:
         if flaw := self.trouble():
@@ -98,7 +104,8 @@ class Crew:
     def __init__(self, access: Access, entry: Entry, driver: Driver, watcher: Watcher) -> None:
         access = access.under(access.environment, min(access.timeout, HANG_SECONDS))
         # Making a member for a forced probe would drop the bars again, which has been done.
-        access.force, self._entry, self._watcher = False, entry, watcher
+        access.force = False
+        self._entry, self._watcher, self._timeout = entry, watcher, access.timeout
         self.first = Member(access, entry, driver, watcher)
         readings = self.first.device.sensors.read()
         most = [MOST_MEMBERS, len(os.sched_getaffinity(0)), trouble.spare_memory() // MEMBER_BYTES]
@@ -120,6 +127,16 @@ class Crew:
         with contextlib.ExitStack() as stack:
             for member in self.members:
                 stack.push(member.device)
+
+    def begin(self, *, slow: bool) -> None:
+        """The first member has the device open."""
+        for member in self.members:
+            member.slow = slow
+        start = time.monotonic()
+        self.first.require_working()
+        needed = max(HANG_SECONDS, HANG_FACTOR * (time.monotonic() - start))
+        for member in self.members:
+            member.patient = self._timeout >= needed
 
     def announce(self, job: Job) -> None:
         with self._lock:

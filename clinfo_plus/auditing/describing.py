@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from clinfo_plus.auditing.crew import Member
-from clinfo_plus.auditing.jobs import Job, Trial, name_of
+from clinfo_plus.auditing.jobs import Job, Outcome, name_of
 from clinfo_plus.auditing.narrowing import COMBINATION, Ending, halves_of, scalar_of
 
 Evidence = dict[str, Any]
@@ -22,9 +22,9 @@ _FLAWS = {
 
 
 def of_test(member: Member, ending: Ending) -> Evidence:
-    job, trial = ending.job, ending.trial
+    job, outcome = ending.job, ending.outcome
     about = member.inquire("describe", area=job.area, name=job.name)
-    details = _details(trial, job.name)
+    details = _details(outcome, job.name)
     remedies = {f"build with {UNOPTIMIZED}": job._replace(options=UNOPTIMIZED)} | {
         f"keep work-groups to {size} work-item{'s' * (size > 1)}": job._replace(largest_group=size)
         for size in SMALLER_GROUPS
@@ -34,20 +34,20 @@ def of_test(member: Member, ending: Ending) -> Evidence:
     return {
         "summary": f"{about.pop('sentence').rstrip('.')}: {details.pop('flaw')}.",
         **details,
-        "workaround": _workaround(member, trial, remedies),
+        "workaround": _workaround(member, outcome, remedies),
         **about,
     }
 
 
 def of_cases(member: Member, failed: Sequence[Ending], passed: Collection[str]) -> Evidence | None:
     """`failed` and `passed` are of one name, in the order of the table. None if nothing repeats."""
-    wrong = [each for each in failed if each.trial.kind == "wrong"]
+    wrong = [each for each in failed if each.outcome.kind == "wrong"]
     confirmed = [*_confirmed(member, wrong), *(each for each in failed if each not in wrong)]
     if not confirmed:
         return None
     first = _smallest(member, confirmed[0])
     keys = [key for each in confirmed for key in ([each.key] if " " in each.key else each.job.keys)]
-    details = _details(first.trial, first.key)
+    details = _details(first.outcome, first.key)
     flaw = details.pop("flaw")
     if " " not in first.key:
         sentence = f"Only when {_parts(first.job.keys)} are in one program, {flaw}."
@@ -55,14 +55,16 @@ def of_cases(member: Member, failed: Sequence[Ending], passed: Collection[str]) 
         name, label = first.key.split(" ", 1)
         others = [key for key in first.job.keys if key != first.key]
         beside = f", but only in one program with {_parts(others)}" if others else ""
-        subject = _types(label) if first.trial.kind == "wrong" else f"{name} on {_types(label)}"
+        subject = _types(label) if first.outcome.kind == "wrong" else f"{name} on {_types(label)}"
         sentence = f"For {subject}, {flaw}{beside}."
     everything = first.job._replace(keys=[*dict.fromkeys([*keys, *first.job.keys])])
     remedy = {f"build with {UNOPTIMIZED}": everything._replace(options=UNOPTIMIZED)}
-    workaround = _workaround(member, first.trial, remedy)
+    workaround = _workaround(member, first.outcome, remedy)
     if not workaround and all(scalar_of(each.key) in passed for each in failed):
         workaround = "use the scalar form"
-    types = [] if first.key == COMBINATION else [*_condensed(keys, passed)]
+    types = (
+        [] if first.key == COMBINATION else [*dict.fromkeys(map(_types, _condensed(keys, passed)))]
+    )
     return {
         "summary": sentence,
         "types": types,
@@ -72,15 +74,15 @@ def of_cases(member: Member, failed: Sequence[Ending], passed: Collection[str]) 
     }
 
 
-def _details(trial: Trial, key: str) -> Evidence:
-    if trial.kind == "wrong":
-        return dict(trial.wrong[key])
-    return {"flaw": f"{_FLAWS[trial.kind]} ({trial.reason.rstrip('.')})"}
+def _details(outcome: Outcome, key: str) -> Evidence:
+    if outcome.kind == "wrong":
+        return dict(outcome.wrong[key])
+    return {"flaw": f"{_FLAWS[outcome.kind]} ({outcome.reason.rstrip('.')})"}
 
 
-def _workaround(member: Member, trial: Trial, remedies: Mapping[str, Job]) -> str | None:
+def _workaround(member: Member, outcome: Outcome, remedies: Mapping[str, Job]) -> str | None:
     """A hang is not risked again, and a fault that comes and goes would seem cured by anything."""
-    for words, job in remedies.items() if trial.steady and trial.kind != "hung" else ():
+    for words, job in remedies.items() if outcome.steady and outcome.kind != "hung" else ():
         if member.attempt(job._replace(rounds=ROUNDS)).kind == "passed":
             return words
     return None
@@ -91,22 +93,22 @@ def _confirmed(member: Member, wrong: Sequence[Ending]) -> Iterator[Ending]:
     if not wrong:
         return
     for job in (wrong[0].job._replace(keys=[each.key for each in wrong]), wrong[0].job):
-        trial = member.attempt(job)
-        if again := [each.key for each in wrong if each.key in trial.wrong]:
-            yield from (Ending(key, trial, job) for key in again)
+        outcome = member.attempt(job)
+        if again := [each.key for each in wrong if each.key in outcome.wrong]:
+            yield from (Ending(key, outcome, job) for key in again)
             return
 
 
 def _smallest(member: Member, ending: Ending) -> Ending:
     """Drop the other cases from its program, all at once or by halves, while it stays wrong."""
     key, tries = ending.key, [list[str]()]
-    while ending.trial.kind == "wrong" and (others := [k for k in ending.job.keys if k != key]):
+    while ending.outcome.kind == "wrong" and (others := [k for k in ending.job.keys if k != key]):
         tries += halves_of(others) if len(others) > 1 else ()
         jobs = (
             ending.job._replace(keys=[k for k in ending.job.keys if k in (key, *t)]) for t in tries
         )
         smaller = (Ending(key, member.attempt(job), job) for job in jobs)
-        if not (found := next((each for each in smaller if key in each.trial.wrong), None)):
+        if not (found := next((each for each in smaller if key in each.outcome.wrong), None)):
             break
         ending, tries = found, []
     return ending

@@ -18,7 +18,7 @@ class AbandonedError(Error):
     """The audit cannot go on, and what it has seen may not be the driver's fault."""
 
 
-class Plan(NamedTuple):
+class Worklist(NamedTuple):
     """What a child says there is to do. A key is a case's name, a space and its types."""
 
     names: Sequence[str]  # of every test that there is
@@ -50,7 +50,7 @@ def name_of(key: str) -> str:
     return key.partition(" ")[0]
 
 
-class Trial(NamedTuple):
+class Outcome(NamedTuple):
     """How one run of a job ended."""
 
     kind: Literal[
@@ -66,15 +66,17 @@ class Trial(NamedTuple):
         return self.kind in FAILURES
 
 
-def trial_of(answer: Answer, title: str) -> Trial:
+def outcome_of(answer: Answer, title: str) -> Outcome:
     if not (fault := answer.result.fault):
-        return Trial(**answer.result.samples)
+        return Outcome(**answer.result.samples)
     reason = fault.reason.removeprefix(f"while {title}: ")
     if fault.kind in ("bug", "unsupported"):
-        return Trial("skipped", reason)
+        return Outcome("skipped", reason)
     # The specification lets a driver refuse any work for lack of resources.
     if answer.opened and fault.kind in ("refused", "error") and fault.code in faults.LACKING:
-        return Trial("refused", reason)
+        return Outcome("refused", reason)
     if not answer.opened or faults.is_transient(fault):
-        return Trial("postponed", reason)
-    return Trial("hung" if answer.hung else "crashed" if fault.kind == "crash" else "error", reason)
+        return Outcome("postponed", reason)
+    return Outcome(
+        "hung" if answer.hung else "crashed" if fault.kind == "crash" else "error", reason
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from clinfo_plus.auditing.crew import Member
-from clinfo_plus.auditing.jobs import LOSSES, Job, Trial, name_of
+from clinfo_plus.auditing.jobs import LOSSES, Job, Outcome, name_of
 
 COMBINATION = "in_combination"  # the name of a fault that no one built-in has
 UNSTEADY = "it failed once, and not when it was repeated"
@@ -17,7 +17,7 @@ class Ending(NamedTuple):
     """What holds for a hand-written test, or for one case."""
 
     key: str  # or the test's name
-    trial: Trial
+    outcome: Outcome
     job: Job  # the smallest that showed it
 
 
@@ -27,7 +27,7 @@ def scalar_of(key: str) -> str:
     return f"{name} {re.sub('[0-9]+', '', label)}"
 
 
-def repeated(member: Member, job: Job, first: Trial) -> Trial:
+def repeated(member: Member, job: Job, first: Outcome) -> Outcome:
     """A failure counts if it comes again: in a new child, unless nothing was launched."""
     if first.kind in ("refused", "postponed"):
         first = member.attempt(job, anew=True)
@@ -38,7 +38,7 @@ def repeated(member: Member, job: Job, first: Trial) -> Trial:
         if again.kind != "passed":
             return again
     # An earlier test may have damaged the child.
-    return again if first.kind in LOSSES and not first.fresh else Trial("skipped", UNSTEADY)
+    return again if first.kind in LOSSES and not first.fresh else Outcome("skipped", UNSTEADY)
 
 
 class Narrowing:
@@ -47,51 +47,51 @@ class Narrowing:
     def __init__(self, member: Member) -> None:
         self._member, self._culprits = member, set[str]()
 
-    def endings(self, job: Job, trial: Trial) -> Iterator[Ending]:
-        if trial.kind not in ("passed", "skipped", "wrong"):
+    def endings(self, job: Job, outcome: Outcome) -> Iterator[Ending]:
+        if outcome.kind not in ("passed", "skipped", "wrong"):
             # Or each of its parts would fail in turn.
             self._member.require_working()
         if job.name:
-            yield Ending(job.name, repeated(self._member, job, trial), job)
+            yield Ending(job.name, repeated(self._member, job, outcome), job)
         else:
-            yield from self._of_cases(job, trial)
+            yield from self._of_cases(job, outcome)
 
-    def _of_cases(self, job: Job, trial: Trial) -> Iterator[Ending]:
-        if trial.kind == "postponed":
-            trial = self._member.attempt(job, anew=True)
-        if trial.kind in ("passed", "skipped", "wrong", "postponed"):
-            yield from _of_each(job, trial)
+    def _of_cases(self, job: Job, outcome: Outcome) -> Iterator[Ending]:
+        if outcome.kind == "postponed":
+            outcome = self._member.attempt(job, anew=True)
+        if outcome.kind in ("passed", "skipped", "wrong", "postponed"):
+            yield from _of_each(job, outcome)
         elif len(job.keys) > 1:
-            yield from self._of_parts(job, trial)
+            yield from self._of_parts(job, outcome)
         else:
-            trial = repeated(self._member, job, trial)
-            if trial.kind in LOSSES:
+            outcome = repeated(self._member, job, outcome)
+            if outcome.kind in LOSSES:
                 self._member.require_working()
-            if trial.kind not in ("passed", "wrong"):
+            if outcome.kind not in ("passed", "wrong"):
                 self._culprits.add(scalar_of(job.keys[0]))
-            yield from _of_each(job, trial)
+            yield from _of_each(job, outcome)
 
-    def _of_parts(self, job: Job, trial: Trial) -> Iterator[Ending]:
+    def _of_parts(self, job: Job, outcome: Outcome) -> Iterator[Ending]:
         found: list[Ending] = []
-        for keys in _parts_of(job.keys, hung=trial.kind == "hung"):
+        for keys in _parts_of(job.keys, hung=outcome.kind == "hung"):
             known = [key for key in keys if scalar_of(key) in self._culprits]
-            found += _of_each(job._replace(keys=known), Trial("skipped", KNOWN))
+            found += _of_each(job._replace(keys=known), Outcome("skipped", KNOWN))
             if (part := job._replace(keys=[key for key in keys if key not in known])).keys:
                 found += self._of_cases(part, self._member.attempt(part))
         yield from found
         # A large program may be too slow, or too large, with no fault.
-        explained = trial.kind in ("hung", "refused") or any(
-            each.trial.kind not in ("passed", "wrong") for each in found
+        explained = outcome.kind in ("hung", "refused") or any(
+            each.outcome.kind not in ("passed", "wrong") for each in found
         )
-        if not explained and (whole := repeated(self._member, job, trial)).kind == trial.kind:
+        if not explained and (whole := repeated(self._member, job, outcome)).kind == outcome.kind:
             names = {*map(name_of, job.keys)}
             yield Ending(names.pop() if len(names) == 1 else COMBINATION, whole, job)
 
 
-def _of_each(job: Job, trial: Trial) -> Iterator[Ending]:
+def _of_each(job: Job, outcome: Outcome) -> Iterator[Ending]:
     for key in job.keys:
-        right = trial.kind == "wrong" and key not in trial.wrong
-        yield Ending(key, Trial("passed") if right else trial, job)
+        right = outcome.kind == "wrong" and key not in outcome.wrong
+        yield Ending(key, Outcome("passed") if right else outcome, job)
 
 
 def _parts_of(keys: Sequence[str], *, hung: bool) -> Sequence[Sequence[str]]:

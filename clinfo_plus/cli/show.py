@@ -51,7 +51,7 @@ def _details(entry: Entry) -> None:
         measured = [
             (key, evidence.with_unit(key, finding), evidence.in_brief(finding))
             for key in VALUES
-            if key not in audits.KEYS and (finding := entry.findings.get(key))
+            if (finding := entry.findings.get(key))
         ]
         found = faults.rows(audits.of_device(entry))
         section("where the driver breaks the specification", faults.HEADINGS, found)

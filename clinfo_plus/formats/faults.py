@@ -19,7 +19,8 @@ def rows(accounts: Mapping[str, Account]) -> list[tuple[str, str, str]]:
 
 def told(evidence: Mapping[str, object]) -> str:
     sentences = [str(evidence.get("summary") or "The profile has no evidence for it.")]
-    if isinstance(types := evidence.get("types"), list) and len(types) > 1:
+    types = evidence.get("types") if "cases" in evidence else None
+    if isinstance(types, list) and any(f" {each}," not in sentences[0] for each in types):
         sentences.append(f"It fails for {_some([*map(spell, types)])}.")
     if workaround := evidence.get("workaround"):
         sentences.append(f"Workaround: {workaround}.")
@@ -62,7 +63,8 @@ def skips(accounts: Mapping[str, Account]) -> Iterator[str]:
         for why, names in account.skipped.items():
             merged.setdefault(why, []).extend(map(str, names))
     for why, names in merged.items():
-        yield f"Skipped in whole or in part, because {why.rstrip('.')}: {_some([*dict.fromkeys(names)])}."
+        tests = _some([*dict.fromkeys(names)])
+        yield f"Skipped in whole or in part, because {why.rstrip('.')}: {tests}."
 
 
 def in_full(area: str, finding: Finding) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from clinfo_plus.formats import evidence, faults
+from clinfo_plus.profile import audits
 from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.kinds import size_of
 from clinfo_plus.profile.model import Entry
@@ -29,6 +30,7 @@ def lines(entry: Entry) -> Iterator[tuple[str, str]]:
     verdict = state(entry) + (f": {entry.reason}" if entry.reason else "")
     if state(entry) == "valid" and entry.selftest:
         verdict += f", after a {entry.depth or 'partial'} probe and {entry.selftest.checks} checks"
+        verdict += "" if audits.of_device(entry) else "; not audited"
     yield "Status", verdict
     if entry.status != "skipped":
         yield "Health", "; ".join([evidence.health(entry.health), *entry.health.failed_checks])
@@ -72,6 +74,7 @@ def _measured(entry: Entry) -> Iterator[tuple[str, str]]:
     yield from ((heading, ", ".join(parts)) for heading, parts in rates.items())
     if entry.depth == "quick":
         yield "Rates", "not measured yet; `clinfo-plus probe` adds them"
-    yield "Faults", faults.in_brief(entry)
+    if audits.of_device(entry):
+        yield "Faults", faults.in_brief(entry)
     if was_disturbed(entry):
         yield "Note", "other work left some values unknown; probe again when it is idle"

@@ -19,7 +19,6 @@ _ENDINGS = ("", ".yaml", ".yml", ".conf", ".cfg", ".json", ".txt")
 class Config(NamedTuple):
     timeout: float = 120
     depth: str | None = None  # None keeps each device at its depth
-    audit: bool | None = None  # None audits again only what was audited before
     check_interval: float = 60
     environment: Mapping[str, str] = EMPTY
     skip: tuple[str, ...] = ()
@@ -33,6 +32,7 @@ class Config(NamedTuple):
     health_transfer_tolerance: float = 0.35
     health_cpu_rates: bool = False
     health_boot_grace: float = 300
+    audit: bool | None = None  # None audits again only what was audited before
     own: Mapping[str, Any] = EMPTY  # no setting, but those of them that the user's own file gives
 
     def driver_environment(self) -> dict[str, str]:

@@ -28,7 +28,7 @@ def run(
     for area, account in accounts.items():
         probe = catalog.PROBES[key := catalog.AUDITED[area]]
         is_whole = not account.setback and (not names or area in names)
-        finding = audits.whole(account) if is_whole else audits.amended(entry.finding(key), account)
+        finding = audits.updated(entry.finding(key), account, whole=is_whole)
         outcome = "done" if is_whole or area not in records.unaudited(entry) else "partial"
         record = Record(probe.version, records.inputs(probe, entry, wanted), outcome)
         entry = records.with_record(entry, probe, record, {key: finding})

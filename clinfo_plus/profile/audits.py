@@ -27,8 +27,8 @@ class Account(NamedTuple):
     skipped: Mapping[str, Sequence[str]] = EMPTY  # by reason, the tests that were, whole or in part
     counts: Counts = Counts()
     # Only a run has these two.
-    settled: Sequence[str] = ()  # the tests that it has an answer for
-    setback: str | None = None  # why it has none for the others
+    ran: Sequence[str] = ()  # the tests that it has an answer for
+    setback: str | None = None  # what kept it from finishing a test, and may pass
 
 
 def stored(finding: Finding) -> Account:
@@ -64,28 +64,27 @@ def faults(accounts: Mapping[str, Account]) -> Iterator[tuple[str, str, Mapping[
         yield from ((area, name, evidence) for name, evidence in account.failed.items())
 
 
-def whole(account: Account) -> Finding:
-    """An area in which nothing could be tested is not clean."""
-    if not account.counts.tests:
-        return _noting(Finding.unknown("none of its tests can run on this device"), account)
-    return _noting(Finding.measured(sorted(account.failed), METHOD), account)
+def updated(earlier: Finding, account: Account, *, whole: bool) -> Finding:
+    """With a run's answers. Only a `whole` one makes an area audited.
 
-
-def amended(earlier: Finding, account: Account) -> Finding:
-    """With the new answers for some tests. That does not make an area audited."""
-    old, settled = stored(earlier), {*account.settled}
-    skipped = {why: {*names} - settled for why, names in old.skipped.items()}
-    for why, names in account.skipped.items():
-        skipped[why] = skipped.get(why, set()) | ({*names} & settled)
-    # A test that was skipped this time has not shown that its fault is gone.
-    cleared = settled - {name for names in account.skipped.values() for name in names}
-    cleared = settled if account.counts.tests and not account.counts.skipped_tests else cleared
-    failed = {name: each for name, each in old.failed.items() if name not in cleared}
-    merged = old._replace(
-        failed=dict(sorted({**failed, **account.failed}.items())),
-        skipped={why: sorted(names) for why, names in skipped.items() if names},
-    )
-    return whole(merged) if earlier.known else _noting(NOT_AUDITED, merged)
+    A test that did not run this time has not shown that its fault is gone.
+    """
+    old, ran = stored(earlier), {*account.ran}
+    tried = {name for names in account.skipped.values() for name in names}
+    kept = (name for name in old.failed if name not in ran and (name in tried or not whole))
+    failed = dict(sorted({**{name: old.failed[name] for name in kept}, **account.failed}.items()))
+    if whole:
+        merged = account._replace(failed=failed)
+    else:
+        skipped = {why: {*names} - ran for why, names in old.skipped.items()}
+        for why, names in account.skipped.items():
+            skipped[why] = skipped.get(why, set()) | ({*names} & ran)
+        merged = Account(failed, {k: sorted(v) for k, v in skipped.items() if v}, old.counts)
+    if not (whole or earlier.known):
+        return _noting(NOT_AUDITED, merged)
+    if not (merged.counts.tests or failed):
+        return _noting(Finding.unknown("none of its tests can run on this device"), merged)
+    return _noting(Finding.measured([*failed], METHOD), merged)
 
 
 def _noting(finding: Finding, account: Account) -> Finding:

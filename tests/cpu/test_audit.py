@@ -63,7 +63,7 @@ def test_all_of_intels_runtime_with_one_more_built_in_changed_by_the_layer(quick
     machine.layer(rewrite(HEAD, f"#define rhadd hadd\n{HEAD}"))
     found, device = audit(machine), machine.devices[0]
     faults = {area: [*names] for area, names in device["faults"].items()}
-    # What its vectorizer gets wrong depends on the CPU, and whether 2^32 items are quick on its load.
+    # The first depends on the CPU's vectors, and the second is skipped if the cores are busy.
     for area, name in (("integer", "shuffle"), ("indexing", "large_global_size")):
         faults[area] = sorted({*faults[area], name})
     assert faults == INTELS | {"integer": ["mad_sat", "rhadd", "shuffle"]}

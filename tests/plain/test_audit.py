@@ -188,6 +188,8 @@ def test_named_tests_change_only_their_own_part_of_an_audit(host):
     assert host.device["faults"]["integer"] == ["clz", "mul_hi"]
     audit(host, ending(FULL, "fft_step"), "fft_step", "long_loop")
     assert host.device["faults"]["control_flow"] == ["fft_step"]
+    audit(host, ending(FULL, "fft_step"))
+    assert host.device["faults"] == CLEAN | {"control_flow": ["fft_step"]}
 
 
 def test_a_mistyped_name_runs_nothing(probed):

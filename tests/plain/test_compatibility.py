@@ -67,7 +67,10 @@ def test_an_upgrade_measures_everything_again_but_what_took_the_machine_down(pro
     profile["devices"][0]["probe"] = {"fingerprint": "0123456789abcdef", "barred": barred}
     probed.path.write_text(yaml.safe_dump(profile))
     assert probed.probe()["simd"]["group_size"] == 32
-    assert {*catalog.PROBES} - {*probed.drivers.measured()} == {"padding.float"}
+    assert {*catalog.PROBES} - {*probed.drivers.measured()} == {
+        "padding.float",
+        *catalog.AUDITED.values(),
+    }
 
 
 def test_a_profile_of_release_1_1_opens_whole():

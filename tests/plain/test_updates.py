@@ -8,7 +8,7 @@ from clinfo_plus.profile import catalog
 from tests.support.fake_child import CPU, NVIDIA, POCL, gpu
 
 QUICK = [name for name, probe in catalog.PROBES.items() if probe.depth == "quick"]
-FULL = [name for name in catalog.PROBES if name not in QUICK]
+FULL = [name for name, probe in catalog.PROBES.items() if probe.depth == "full"]
 
 
 def new_version(monkeypatch, name):

@@ -1,7 +1,7 @@
 """Two choices that the specification leaves to the driver: contraction, and denormals."""
 
 from clinfo_plus.profile.declaration import Probe
-from clinfo_plus.profile.kinds import FEATURE, Field, choice
+from clinfo_plus.profile.kinds import FEATURE, Field, any_will_do, choice
 
 CONTRACTION, DENORMALS = "math.contraction", "math.denormals"
 CANCELLATION, UNDERFLOW = "cancellation", "underflow"
@@ -15,7 +15,7 @@ PROBES = [
         fields=[
             Field(
                 CONTRACTION,
-                choice("none", "expression", "any"),
+                any_will_do(choice("none", "expression", "any")),
                 "Where the compiler fuses a float multiply and add by default: nowhere, only "
                 "within an expression, or also across statements.",
                 "Fusing changes the last bits of a result. To forbid it, write "
