@@ -16,16 +16,20 @@ from tests.support.gpu import GPU
 from tests.support.machine import Machine
 
 
-def audit(machine: Machine, target: str) -> str:
+def audit(machine: Machine, target: str) -> tuple[str, str]:
+    """Where there is no profile yet, an audit begins with a quick probe."""
     choice = ["--device", GPU] if target == "gpu" else []
-    said = machine.run("audit", "--json", *choice).stdout
+    probing = common.seconds(lambda: machine.probe(*choice))
+    machine.empty_caches()
+    start, said = time.perf_counter(), machine.run("audit", "--json", *choice).stdout
+    seconds = f"{time.perf_counter() - start:.1f}, after {probing:.1f} of probing"
     [device] = json.loads(said)["devices"]
     assert common.subject(machine)["status"] == "valid"
     names = " ".join(f"{fault['area']}.{fault['name']}" for fault in device["faults"])
-    return f"{device['driver_version']}, {device['counts']}: {names}"
+    return seconds, f"{device['driver_version']}, {device['counts']}: {names}"
 
 
-def piglit(machine: Machine, root: Path) -> str:
+def piglit(machine: Machine, root: Path) -> tuple[str, str]:
     """With a process for each core, as the audit has."""
     [home] = root.glob("usr/lib/*/piglit")
     files = sorted(home.glob("*tests/cl/*/**/*.cl"))
@@ -36,9 +40,11 @@ def piglit(machine: Machine, root: Path) -> str:
         done = subprocess.run(command, env=environment, capture_output=True, check=False)
         return done.returncode != 0
 
+    start = time.perf_counter()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failed = [file.stem for file, bad in zip(files, pool.map(fails, files), strict=True) if bad]
-    return f"{len(failed)} of {len(files)} programs: {' '.join(failed)}"
+    seconds = f"{time.perf_counter() - start:.1f}"
+    return seconds, f"{len(failed)} of {len(files)} programs: {' '.join(failed)}"
 
 
 def main() -> None:
@@ -52,11 +58,9 @@ def main() -> None:
         sides["piglit"] = lambda machine: piglit(machine, options.piglit)
 
     def run(name: str) -> tuple[str, str, str]:
-        """With no profile either, so an audit's time includes a quick probe."""
         with common.machine_with(options.target) as machine:
             machine.empty_caches()
-            start, found = time.perf_counter(), sides[name](machine)
-            return name, f"{time.perf_counter() - start:.1f}", found
+            return name, *sides[name](machine)
 
     turns = (run(name) for _ in range(options.runs) for name in sides)
     common.table(("Program", "Seconds", "Failures"), turns)

@@ -27,7 +27,7 @@ def of_test(member: Member, ending: Ending) -> Evidence:
     details = _details(outcome, job.name)
     remedies = {f"build with {UNOPTIMIZED}": job._replace(options=UNOPTIMIZED)} | {
         f"keep work-groups to {size} work-item{'s' * (size > 1)}": job._replace(largest_group=size)
-        for size in SMALLER_GROUPS
+        for size in (SMALLER_GROUPS if job.area != "indexing" else ())
     }
     # Neither has to do with transfers or printf, and one made a sound GPU fault in the latter.
     remedies = {} if job.area == "runtime" else remedies

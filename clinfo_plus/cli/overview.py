@@ -33,7 +33,7 @@ def say(devices: Sequence[Entry]) -> None:
     for entry in filter(summary.was_disturbed, valid):
         output.say(f"Other work disturbed the timings of {entry.id}. Probe again when it is idle.")
     if any(map(records.unaudited, valid)):
-        output.say(f"A valid device can still miscompile a kernel: {faults.INVITATION}.")
+        output.say(f"{faults.INVITATION}.")
 
 
 def _cell(entry: Entry, key: str) -> str:

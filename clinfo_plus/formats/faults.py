@@ -8,7 +8,7 @@ from clinfo_plus.profile.kinds import spell
 from clinfo_plus.profile.model import Entry, Finding
 
 HEADINGS = ("Test", "Area", "What goes wrong")
-INVITATION = "`clinfo-plus audit` finds where a driver gives wrong answers"
+INVITATION = "`clinfo-plus audit` finds where a valid device's driver gives wrong answers"
 _MOST_NAMES = 6
 _SOURCES = {"rule": "Rule", "reported_in": "Source"}
 

@@ -33,7 +33,8 @@ def _in_range(target: str, mode: Mode, a: Array) -> Array:
 
 def _conversions(source: str, target: str) -> Iterator[Sweep]:
     modes = _TO_FLOAT if target in FLOATS else _TO_INTEGER
-    for saturation, (ending, mode) in itertools.product(("", "_sat"), modes.items()):
+    forms = itertools.product(("", "_sat"), modes.items())
+    for turn, (saturation, (ending, mode)) in enumerate(forms, [*DTYPES].index(source)):
         name = f"convert_{target}{{n}}{saturation}{ending}"
         saturated = functools.partial(_saturated, target, mode)
         row = Sweep(name.format(n=""), [f"{source}n"], f"{target}n", saturated, f"{name}({{a}})")
@@ -46,20 +47,24 @@ def _conversions(source: str, target: str) -> Iterator[Sweep]:
             row = row._replace(domain=lambda a: ~np.isnan(a))
         elif not saturation:
             row = row._replace(reference=lambda a: a)  # the low bits
+        if ending and source in INTEGERS and target in INTEGERS:
+            # There is nothing to round, and these would be a third of all cases. Widths take turns.
+            row = row._replace(widths=(1, VECTORS[turn % len(VECTORS)]))
         if not (saturation and target in FLOATS):
             yield row
         if not (saturation or ending):
             yield row._replace(name=f"cast_to_{target}", code="({R}){a}", widths=(1,))
 
 
-def _through(space: str, call: str, width: int, stride: int) -> str:
-    """A store to the second slot of an array, which is read as bytes since those may alias."""
+def _through(space: str, code: str, width: int, stride: int) -> str:
+    """`code` stores to a SLOT of an array of HALVES, then read as bytes, which may alias."""
     first = "2 * get_local_id(0) + 1" if space == "local" else "1"
     slots = f"{'2 * GROUP' if space == 'local' else 2} * {stride}"
+    code = code.replace("SLOT", first).replace("HALVES", f"({space} half *){{own}}")
     pairs = (f"as_ushort((uchar2)(p[{2 * n}], p[{2 * n + 1}]))" for n in range(width))
     return (
         f"{space} ushort {{own}}[{slots}] __attribute__((aligned(32)));\n"
-        f"{call}({{a}}, {first}, ({space} half *){{own}}); "
+        f"{code} "
         f"{space} uchar *p = ({space} uchar *)({{own}} + ({first}) * {stride}); "
         f"((global ushort{{n}} *){{target}})[i] = (ushort{{n}})({', '.join(pairs)});"
     )
@@ -85,11 +90,25 @@ def _half_stores(source: str) -> Iterator[Sweep]:
                 [f"{source}n"],
                 "halfn",
                 functools.partial(_to_float, "half", np.rint),
-                _through(space, f"{kind}_half{suffix(width)}", width, stride),
+                _through(space, f"{kind}_half{suffix(width)}({{a}}, SLOT, HALVES);", width, stride),
                 (width,),
                 variant=f"to {space} memory",
                 cost=4,
             )
+
+
+def _before_a_seven(a: Array) -> Array:
+    return _to_float("half", np.rint, np.hstack([a, np.full((len(a), 1), 7, a.dtype)]))
+
+
+def _stores_of_three(source: str) -> Iterator[Sweep]:
+    """vstorea_half3 steps by four halves, but must write only three."""
+    code = "vstore_half(7.0f, 4 * (SLOT) + 3, HALVES); vstorea_half3({a}, SLOT, HALVES);"
+    codes = {space: _through(space, code, 4, 4) for space in ("private", "local")}
+    codes["global"] = code.replace("SLOT", "i").replace("HALVES", "{target}")
+    for space, each in codes.items():
+        row = Sweep("vstorea_half", [f"{source}3"], "half4", _before_a_seven, each, (4,), cost=4)
+        yield row._replace(variant=f"before a 7 in {space} memory", lanewise=False)
 
 
 def sweeps() -> Iterator[Sweep]:
@@ -101,3 +120,4 @@ def sweeps() -> Iterator[Sweep]:
         yield row._replace(packed=kind == "vload", cost=4)
     for source in FLOATS:
         yield from _half_stores(source)
+        yield from _stores_of_three(source)

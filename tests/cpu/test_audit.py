@@ -21,9 +21,9 @@ FAILING = {
 }
 INTELS = {
     "integer": ["mad_sat", "shuffle"],
-    "conversion": [],
+    "conversion": ["vstorea_half"],
     "math": ["shuffle", "shuffle2", "step"],
-    "control_flow": ["fft_step"],
+    "control_flow": ["fft_step", "returned_three_vector"],
     "memory": [],
     "indexing": ["large_global_offset", "large_global_size"],
     "runtime": [],

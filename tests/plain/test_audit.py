@@ -29,7 +29,7 @@ def test_a_sound_driver_is_clean_and_nothing_is_left_out(host):
     said = host.run("audit", "--strict").out
     assert host.device["faults"] == CLEAN and "no fault in" in said and "skipped" not in said
     ran = {key for keys in host.drivers.audited for key in keys if " " in key}
-    assert len(ran) == sum(evidence(host, area).get("pairs", 0) for area in CLEAN) > 9000
+    assert len(ran) == sum(evidence(host, area).get("pairs", 0) for area in CLEAN) > 7000
 
 
 def test_a_fault_leaves_the_device_valid_and_fails_only_a_strict_audit(host):
