@@ -12,7 +12,7 @@ from clinfo_plus.sweeps import allowed, conversion, floating, integer, memory, v
 from clinfo_plus.sweeps.allowed import Allowed
 from clinfo_plus.sweeps.table import Operand, Sweep
 
-_TABLES = {"memory": memory, "math": floating, "integer": integer, "conversion": conversion}
+TABLES = {"memory": memory, "math": floating, "integer": integer, "conversion": conversion}
 # Each program has a fixed cost, but there must be enough of them for all cores.
 PROGRAM_COST = 3000
 
@@ -75,7 +75,7 @@ def everything() -> dict[str, Case]:
             [Operand.of(each, width) for each in sweep.arguments],
             Operand.of(sweep.result, width),
         )
-        for area, table in _TABLES.items()
+        for area, table in TABLES.items()
         for sweep in table.sweeps()
         for width in sweep.widths
     )
@@ -113,7 +113,7 @@ def data(cases: Sequence[Case], device: Requirements, *, slow: bool) -> Iterator
         first, *_ = alike = [*group]
         inputs = _inputs(first, values.CASES_IF_SLOW if slow else values.CASES)
         if all(each.endswith("n") for each in (*first.sweep.arguments, first.sweep.result)):
-            flat = _allowed(first, [each[:, None] for each in inputs], device)
+            flat = allowed_for(first, [each[:, None] for each in inputs], device)
             for case in alike:
                 shape = -1, case.width
                 ends = Allowed(*(each.reshape(shape) for each in flat))
@@ -122,7 +122,7 @@ def data(cases: Sequence[Case], device: Requirements, *, slow: bool) -> Iterator
         for case in alike:
             pairs = zip(inputs, case.arguments, strict=True)
             arguments = [each.reshape(-1, case.width)[:, : kind.lanes] for each, kind in pairs]
-            yield Data(arguments, _allowed(case, arguments, device))
+            yield Data(arguments, allowed_for(case, arguments, device))
 
 
 @np.errstate(all="ignore")
@@ -135,7 +135,7 @@ def _inputs(case: Case, count: int) -> Sequence[Array]:
 
 
 @np.errstate(all="ignore")
-def _allowed(case: Case, arguments: Sequence[Array], device: Requirements) -> Allowed:
+def allowed_for(case: Case, arguments: Sequence[Array], device: Requirements) -> Allowed:
     found = Allowed.of(case.sweep.reference(*arguments), case.result.dtype)
     if case.sweep.flushes or not device.denormals:
         found = allowed.flushing(found, arguments, np.float32)

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from clinfo_plus import audit_tests
 from tests.support import oclgrind, runtimes
-from tests.support.audits import AREAS, by_name
+from tests.support.audit_kernels import written
+from tests.support.audits import by_name
 from tests.support.fixtures import rewrite
 
 KNOWN = ("fft_step", "mad_sat", "large_global_offset", "long_loop", "private_array_barrier")
@@ -130,5 +130,7 @@ def test_oclgrind_finds_no_race_and_nothing_undefined_in_any_kernel(machine):
     machine.environment |= {"OCLGRIND_DATA_RACES": "1", "OCLGRIND_LOG": str(log)}
     machine.command[1:] = ["-m", "tests.support.audit_kernels"]
     ran = json.loads(machine.run().stdout)
-    assert oclgrind.faults(log) == [] and log.read_text() == ""
-    assert {name for area in AREAS for name in audit_tests.names_in(area)} < {*ran}
+    assert [kernel for _, kernel in oclgrind.faults(log)] == ["control"]
+    assert log.read_text().lstrip().startswith("Write-write data race")
+    assert {name for name, test in written() if hasattr(test, "SOURCE")} < {*ran}
+    assert len(ran) > 7000

@@ -1,8 +1,10 @@
-"""Launch every kernel of the audit at a small size, in one process, and name those that ran.
+"""Launch every kernel of the audit at a small size, and name the tests and cases that launched.
 
-Each of the audit's own children would start Oclgrind's log afresh.
+This is one process, since each of the audit's own children would start Oclgrind's log afresh. It
+ends with a kernel that races, as a control.
 """
 
+import contextlib
 import importlib
 import json
 
@@ -10,13 +12,23 @@ import pyopencl as cl
 
 from clinfo_plus import audit_tests
 from clinfo_plus.audit_tests import sweep
-from clinfo_plus.audit_tests.rig import Rig, Setup, Skipped, WrongAnswer
+from clinfo_plus.audit_tests.rig import Rig, Setup, Skipped
 from clinfo_plus.sweeps import cases, program
 from tests.support.audits import AREAS
 
-OCLGRIND = cases.Requirements(
-    version=(1, 2), language="-cl-std=CL2.0", elements=("long", "ulong", "double")
-)
+# It has all but ctz.
+OCLGRIND = cases.Requirements(language=None, elements=("long", "ulong", "double"))
+# It cannot run the instruction that an optimizer makes of a rotation.
+UNOPTIMIZED = {"rotated_constant": "-cl-opt-disable"}
+RACE = "kernel void control(global int *out) { *out = get_global_id(0); }"
+
+
+class Counting(Rig):
+    launches = 0
+
+    def launch(self, *arguments, **options):
+        super().launch(*arguments, **options)
+        self.launches += 1
 
 
 def written():
@@ -27,18 +39,18 @@ def written():
 
 def main():
     context = cl.Context(cl.get_platforms()[0].get_devices())
-    queue, ran = cl.CommandQueue(context), {}
+    queue, launched = cl.CommandQueue(context), []
     for name, test in written():
-        try:
-            test.run(Rig(queue, Setup(slow=True)))
-            ran[name] = "passed"
-        except (Skipped, WrongAnswer, cl.Error) as error:
-            ran[name] = str(error)[:200]
+        rig = Counting(queue, Setup(UNOPTIMIZED.get(name, ""), slow=True))
+        with contextlib.suppress(Skipped):
+            test.run(rig)
+        launched += [name] if rig.launches else []
     for chosen in cases.programs([c for c in cases.everything().values() if not c.lack(OCLGRIND)]):
-        generated = program.program(chosen, OCLGRIND, slow=True)
-        ran |= {case.key: "passed" for case in chosen}
-        ran |= {k: m.flaw for k, m in sweep.mismatches(Rig(queue, Setup(slow=True)), generated)}
-    print(json.dumps(ran))
+        # Its own built-ins have faults.
+        [*sweep.mismatches(rig, program.program(chosen, OCLGRIND, slow=True))]
+        launched += [case.key for case in chosen]
+    rig.launch(rig.kernel(rig.build(RACE), "control"), (2,), (1,), rig.output(1, "i4"))
+    print(json.dumps(launched))
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ class Compiler(NamedTuple):
         return len(re.findall(rf"\b{self.patterns[instruction]}", code))
 
 
-def _on_driver(system, programs, **options):
+def on_driver(system, programs, **options):
     """For each program, a BuildError or what the driver printed."""
     command = [*system, "python3", "-m", "tests.vendors.build_each"]
     done = systems.output(*command, input=json.dumps(programs), **options)
@@ -65,7 +65,7 @@ def radeonsi(chip):
     def build(programs):
         # Debian's Mesa can print only the code that LLVM made, and prefers ACO for old chips.
         debug = {"AMD_DEBUG": "cs,initnir,asm,usellvm", "MESA_SHADER_CACHE_DISABLE": "true"}
-        results = _on_driver(systems.radeonsi(chip, **debug), programs)
+        results = on_driver(systems.radeonsi(chip, **debug), programs)
         return [said if isinstance(said, BuildError) else kernels(said) for said in results]
 
     def kernels(said):
@@ -124,7 +124,7 @@ def clang(release, chip, wave64=False):
 def neo(chip, lacks=()):
     def build(programs):
         with tempfile.TemporaryDirectory() as directory:
-            results = _on_driver(systems.neo(chip), programs, cwd=directory)
+            results = on_driver(systems.neo(chip), programs, cwd=directory)
             built = [path.stem for path in Path(directory).glob("*.bin")]
             commands = (f"ocloc disasm -device {chip} -file {n}.bin -dump {n}" for n in built)
             _run_all("bookworm", directory, commands)

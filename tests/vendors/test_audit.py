@@ -1,18 +1,19 @@
 """Every kernel of the audit compiles for AMD's and Intel's GPUs."""
 
+import functools
 import re
 
 import pytest
 
 from clinfo_plus.sweeps import cases, program
 from tests.support.audit_kernels import written
-from tests.vendors import compilers
+from tests.vendors import compilers, systems
 
 EVERYTHING = cases.Requirements(language="-cl-std=CL2.0")
 
 
-def failures(compiler, programs):
-    results = zip(programs, compiler.build([*programs.values()]), strict=True)
+def failures(build, programs):
+    results = zip(programs, build([*programs.values()]), strict=True)
     return {name: r.log[-800:] for name, r in results if isinstance(r, compilers.BuildError)}
 
 
@@ -20,7 +21,7 @@ def failures(compiler, programs):
 def test_each_hand_written_kernel_compiles(compiler):
     tests = ((name, test) for name, test in written() if hasattr(test, "SOURCE"))
     programs = {name: (test.SOURCE, getattr(test, "OPTIONS", "")) for name, test in tests}
-    assert len(programs) > 40 and failures(compiler, programs) == {}
+    assert len(programs) > 40 and failures(compiler.build, programs) == {}
 
 
 def is_unresolved_in_mesa(case):
@@ -29,13 +30,17 @@ def is_unresolved_in_mesa(case):
     return integers and re.match(r"convert_\w+_rt.$", case.sweep.name)
 
 
-@pytest.mark.parametrize(
-    "compiler",
-    [compilers.radeonsi("navi31"), compilers.rocm("gfx1030"), compilers.neo("skl")],
-    ids=lambda compiler: compiler.name,
-)
-def test_each_case_of_the_sweeps_compiles(compiler):
-    mesa = compiler.name.startswith("radeonsi")
-    chosen = [c for c in cases.everything().values() if not (mesa and is_unresolved_in_mesa(c))]
+# One chip for each compiler, and with no listings, which would take as long again.
+BUILDS = {
+    "radeonsi": functools.partial(compilers.on_driver, systems.radeonsi("navi31")),
+    "rocm": compilers.rocm("gfx1030").build,
+    "neo": functools.partial(compilers.on_driver, systems.neo("skl")),
+}
+
+
+@pytest.mark.parametrize("name", BUILDS)
+def test_each_case_of_the_sweeps_compiles(name):
+    everything = cases.everything().values()
+    chosen = [c for c in everything if not (name == "radeonsi" and is_unresolved_in_mesa(c))]
     made = {p[0].key: program.program(p, EVERYTHING, slow=True) for p in cases.programs(chosen)}
-    assert failures(compiler, {key: each[:2] for key, each in made.items()}) == {}
+    assert failures(BUILDS[name], {key: each[:2] for key, each in made.items()}) == {}
