@@ -24,6 +24,7 @@ class _Audit:
         self._crew, self._areas, self._names = crew, areas, names
         self._endings: dict[tuple[str, str], Ending] = {}  # by area and key
         self._evidence: dict[tuple[str, str], Evidence] = {}  # by area and name
+        self._excused: set[str] = set()  # tests that failed through a built-in's fault
 
     def run(self) -> dict[str, Account]:
         crew, plan = self._crew, self._plan(broken=[])
@@ -116,6 +117,7 @@ class _Audit:
             if not (ending := self._endings[area, name]).outcome.failed:
                 continue
             if used := sorted(faulty.intersection(calls)):
+                self._excused.add(name)
                 self._skip(area, name, f"it uses {used[0]}, which has a fault of its own")
             else:
                 self._crew.announce(ending.job)
@@ -144,7 +146,7 @@ class _Audit:
                 skipped_tests=len({*map(name_of, outcomes)} - {*map(name_of, ran)}),
                 skipped_pairs=sum(" " in key for key in outcomes.keys() - {*ran}),
             ),
-            ran=sorted({*map(name_of, ran)} - postponed.keys()),
+            ran=sorted({*map(name_of, ran), *self._excused} - postponed.keys()),
             setback=next(iter(postponed.values()), None),
         )
 

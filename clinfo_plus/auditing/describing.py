@@ -31,8 +31,12 @@ def of_test(member: Member, ending: Ending) -> Evidence:
     }
     # Neither has to do with transfers or printf, and one made a sound GPU fault in the latter.
     remedies = {} if job.area == "runtime" else remedies
+    fault, flaw = about.pop("sentence").rstrip("."), details.pop("flaw")
+    unanswered = (
+        f"{flaw[0].upper()}{flaw[1:]} in the test for this fault: {fault[0].lower()}{fault[1:]}"
+    )
     return {
-        "summary": f"{about.pop('sentence').rstrip('.')}: {details.pop('flaw')}.",
+        "summary": f"{fault}: {flaw}." if outcome.kind == "wrong" else f"{unanswered}.",
         **details,
         "workaround": _workaround(member, outcome, remedies),
         **about,

@@ -1,16 +1,17 @@
 """clinfo-plus audit"""
 
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from clinfo_plus.cli import output, progress, tables
 from clinfo_plus.formats import faults
-from clinfo_plus.host import config, target
+from clinfo_plus.host import config, locate, target
 from clinfo_plus.probing.planning import Scope
 from clinfo_plus.probing.probe import probe
 from clinfo_plus.profile import audits, query
 from clinfo_plus.profile.audits import Account
 from clinfo_plus.profile.model import Entry
+from clinfo_plus.profile.store import Store
 from clinfo_plus.service import problems
 
 
@@ -21,24 +22,53 @@ def run(options: Namespace) -> int:
     with progress.watching(options.verbose) as watcher:
         report = probe(store, settings, Scope("quick", device=options.device, audit=names), watcher)
     chosen, wrong = problems.of_probe(report.survey, report.survey, options.device, {})
-    found = {entry.id: report.audits[entry.id] for entry in chosen if entry.id in report.audits}
+    found = [(entry, report.audits[entry.id]) for entry in chosen if entry.id in report.audits]
+    any_fault = any(any(audits.faults(accounts)) for _, accounts in found)
     if options.json:
-        output.say_json({"devices": [_as_data(e, found[e.id]) for e in chosen if e.id in found]})
+        output.say_json({"devices": [_as_data(*each) for each in found]})
     else:
-        for entry in (entry for entry in chosen if entry.id in found):
-            _show(entry, found[entry.id])
-    any_fault = any(account.failed for each in found.values() for account in each.values())
-    if any_fault and not options.json:
-        output.say("Each device stays valid. `clinfo-plus bug-report` writes a reproducer.")
+        for each in found:
+            _show(*each)
+        if any_fault:
+            output.say("Each device stays valid. `clinfo-plus bug-report` writes a reproducer.")
+    for note in _notes(store, chosen, report.audits):
+        output.complain(note)
+
     wrong += report.setbacks
-    for entry in (entry for entry in chosen if entry.id not in found and entry.status == "skipped"):
-        output.complain(f"{entry.id} is not audited: {entry.reason}")
-    if not (wrong or any(faults.total(accounts).tests for accounts in found.values())):
+    if not (wrong or any(faults.total(accounts).tests for _, accounts in found)):
         query.select(chosen, options.device)
         wrong.append("nothing could be tested.")
+    elif options.strict:
+        wrong += (
+            f"{n} was not tested on {e.id}." for e, each in found for n in _untested(names, each)
+        )
     for problem in wrong:
         output.complain(problem)
     return 1 if wrong or (options.strict and any_fault) else 0
+
+
+def _untested(names: Sequence[str], accounts: Mapping[str, Account]) -> list[str]:
+    ran = {name for area, each in accounts.items() if each.ran for name in (area, *each.ran)}
+    return [name for name in names if name not in ran]
+
+
+def _notes(
+    store: Store, chosen: Sequence[Entry], found: Mapping[str, Mapping[str, Account]]
+) -> Iterator[str]:
+    """What was left out, and what a user has found that readers will not get."""
+    merged = locate.through(store) if store.role == "user" else None
+    for entry in chosen:
+        if entry.status == "skipped":
+            yield f"{entry.id} is not audited: {entry.reason}"
+        id = merged.own_ids.get(entry.id, entry.id) if merged else None
+        for seen in (e for e in (merged.survey.devices if merged else ()) if e.id == id):
+            listed = {fault[:2] for fault in audits.faults(audits.of_device(seen))}
+            own = audits.faults(found.get(entry.id, {}))
+            if hidden := [name for area, name, _ in own if (area, name) not in listed]:
+                yield (
+                    f"readers get the system's audit, which lacks {', '.join(hidden)}. Run "
+                    f"`sudo clinfo-plus audit`, or give them --profile {store.path}."
+                )
 
 
 def _show(entry: Entry, accounts: Mapping[str, Account]) -> None:

@@ -25,6 +25,7 @@ def run(options: Namespace) -> int:
             **evidence.in_full(finding._replace(details={})),
             **faults.in_full(area, finding),
         }
+        account |= {} if finding.known else {"Found": ""}
     width = min(shutil.get_terminal_size().columns, 100)
     use = field.use if not field.use_needs or entry.value(field.use_needs) else ""
     for heading, text in {"Meaning": field.meaning, **account, "Use": use}.items():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clinfo_plus.cli import output, tables
 from clinfo_plus.formats import evidence, faults, summary
-from clinfo_plus.profile import records
+from clinfo_plus.profile import audits
 from clinfo_plus.profile.catalog import VALUES
 from clinfo_plus.profile.model import Entry
 
@@ -32,7 +32,7 @@ def say(devices: Sequence[Entry]) -> None:
         output.say()
     for entry in filter(summary.was_disturbed, valid):
         output.say(f"Other work disturbed the timings of {entry.id}. Probe again when it is idle.")
-    if any(map(records.unaudited, valid)):
+    if not all(map(audits.of_device, valid)):
         output.say(f"{faults.INVITATION}.")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from clinfo_plus.formats.comparison import (
     SOUND,
+    TYPES_OF,
     UNKNOWN,
     Difference,
     Omissions,
@@ -12,7 +13,7 @@ from clinfo_plus.formats.comparison import (
     troubles,
     unknowns,
 )
-from clinfo_plus.profile import cards, catalog
+from clinfo_plus.profile import audits, cards, catalog
 from clinfo_plus.profile.model import Entry, Survey
 
 
@@ -53,6 +54,7 @@ def _changes(
         for entry in (old, new)
     )
     gone = unknowns(new)
+    yield from _spread_faults(old, new)
     for key in was | now:
         if key in was and key in now:
             if not same(key, was[key], now[key], ratio):
@@ -66,6 +68,16 @@ def _changes(
             yield key, was[key], UNKNOWN
         elif old.status == new.status and not (key in old.findings and key in new.findings):
             omitted.add("only one profile has the value", "", new.id, key)
+
+
+def _spread_faults(old: Entry, new: Entry) -> Iterator[tuple[str, object, object]]:
+    """A built-in that was faulty before may now be so for more types."""
+    before = {(area, name): each for area, name, each in audits.faults(audits.of_device(old))}
+    for area, name, evidence in audits.faults(audits.of_device(new)):
+        was, now = before.get((area, name), {}).get("types"), evidence.get("types")
+        if "cases" in evidence and isinstance(was, list) and isinstance(now, list):
+            spread = (t for t in map(str, now) if not any(audits.covers(str(w), t) for w in was))
+            yield from [(f"{TYPES_OF}faults.{area}.{name}", was, now)] if any(spread) else []
 
 
 def _was_lost_to_a_crash(entry: Entry, key: str) -> bool:

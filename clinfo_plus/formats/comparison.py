@@ -13,6 +13,7 @@ from clinfo_plus.profile.model import BASELINE, Entry
 # What is wrong with a device whatever its peers have, by the value that a sound one has.
 SOUND = {"health.state": "ok", "probe.stale": False, "probe.barred": None, "busy": None}
 UNKNOWN = "unknown"  # in place of a value that has gone
+TYPES_OF = "the list of types of "  # starts the key of a fault that has spread
 
 
 class Difference(NamedTuple):
@@ -36,7 +37,7 @@ class Difference(NamedTuple):
             return bool(found < expected)
         if key == "default_device":
             return found is None
-        if found == UNKNOWN:
+        if found == UNKNOWN or key.startswith(TYPES_OF):
             return True
         return (KEYS[key].kind.worse or is_gone)(expected, found) if key in KEYS else False
 

@@ -50,6 +50,8 @@ def tally(accounts: Mapping[str, Account]) -> str:
     text = (
         f"{_counted(found, 'fault') if found else 'no fault'} in {_counted(counts.tests, 'test')}"
     )
+    if not counts.tests:
+        text = f"{_counted(found, 'fault')} known, and no test ran" if found else "no test ran"
     if counts.pairs:
         text += f", with {_counted(counts.pairs, 'pair')} of function and types"
     left = (counts.skipped_tests, "test"), (counts.skipped_pairs, "pair")
@@ -79,11 +81,11 @@ def in_full(area: str, finding: Finding) -> dict[str, str]:
 
 def in_brief(entry: Entry) -> str:
     accounts = audits.of_device(entry)
-    names = _some([name for _, name, _ in audits.faults(accounts)])
+    names = _some([*dict.fromkeys(name for _, name, _ in audits.faults(accounts))])
     # Named tests leave no counts.
     whole = {area: account for area, account in accounts.items() if any(account.counts)}
     if not whole:
         return f"{names}; the rest is not audited" if names else f"not audited; {INVITATION}"
     missing = [area for area in audits.KEYS.values() if area not in whole]
-    parts = names, tally(whole), missing and f"not audited: {', '.join(missing)}"
+    parts = names, tally(accounts), missing and f"not audited: {', '.join(missing)}"
     return "; ".join(part for part in parts if part)

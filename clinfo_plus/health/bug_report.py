@@ -86,7 +86,7 @@ def gather(entry: Entry, access: Access, watcher: Watcher) -> dict[str, Any]:
         "at": now(),
         "system": scrub.data(dict(_system(survey))),
         "device": identity | scrub.data({key: identity[key] for key in ("driver", "reason")}),
-        "reported": entry.reported,
+        "reported": dict(entry.reported),
         "driver": scrub.data({"path": driver.path, "files": sizes}),
         "variables": scrub.data(privacy.variables(driver, config.driver_environment())),
         "sensors": sensors.as_data(),

@@ -29,6 +29,10 @@ def run(
         probe = catalog.PROBES[key := catalog.AUDITED[area]]
         is_whole = not account.setback and (not names or area in names)
         finding = audits.updated(entry.finding(key), account, whole=is_whole)
+        # A fault whose test was skipped still stands.
+        asked = {*account.failed, *(name for each in account.skipped.values() for name in each)}
+        standing = {n: each for n, each in audits.stored(finding).failed.items() if n in asked}
+        accounts[area] = account._replace(failed=standing)
         outcome = "done" if is_whole or area not in records.unaudited(entry) else "partial"
         record = Record(probe.version, records.inputs(probe, entry, wanted), outcome)
         entry = records.with_record(entry, probe, record, {key: finding})

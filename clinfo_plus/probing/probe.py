@@ -254,7 +254,7 @@ class _Probing:
         entry = entry.with_state(
             once_valid=worked and entry.status != "valid",
             once_full=bool(past and records.had_full_probe(past) and entry.depth != "full"),
-            once_audited=bool(past and records.was_audited(past) and records.unaudited(entry)),
+            once_audited=bool(past and records.has_lost_an_audit(entry, past)),
         )
         if self._store.role != "user":
             return entry.with_state(own_settings=[], system_settings=None)

@@ -1,5 +1,6 @@
 """What an audit found, and how that lies in a device's evidence."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -62,6 +63,11 @@ def faults(accounts: Mapping[str, Account]) -> Iterator[tuple[str, str, Mapping[
     """Each with its area, its name and its evidence."""
     for area, account in accounts.items():
         yield from ((area, name, evidence) for name, evidence in account.failed.items())
+
+
+def covers(known: str, types: str) -> bool:
+    """Of two items of a fault's `types`. `intn` stands for every width."""
+    return bool(re.fullmatch(re.sub(r"n\b", r"(n|[0-9]*)", re.escape(known)), types))
 
 
 def updated(earlier: Finding, account: Account, *, whole: bool) -> Finding:

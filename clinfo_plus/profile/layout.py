@@ -199,7 +199,11 @@ STATE = (
     Field("stale", FLAG, "Whether the device or its driver has changed since it was probed."),
     Field("once_valid", FLAG, "Whether the device was valid before, if it is not now."),
     Field("once_full", FLAG, "Whether the device had a full probe before, if it lacks one now."),
-    Field("once_audited", FLAG, "Whether the device had an audit before, if it lacks one now."),
+    Field(
+        "once_audited",
+        FLAG,
+        "Whether the device has lost an audit, and has had no whole one since.",
+    ),
     Field("selection", TEXT, "A digest of the variables that chose which devices were listed."),
     Field("tested_overrides", TEXT_BY_NAME, "By probe, a digest of the overrides last tested."),
     Field("rejected_overrides", TEXT_BY_NAME, "Overrides that failed the self-test, and why."),

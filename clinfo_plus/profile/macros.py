@@ -80,8 +80,8 @@ def option_list(entry: Entry, extent: Extent) -> list[str]:
         signed = (byte - 256 if byte > 127 else byte for byte in text + b"\0")
         return "{" + ",".join(map(str, signed)) + "}"
 
-    # A kernel has a macro of its own for each extension, feature and fault.
-    known = variable("reported.extensions"), variable("reported.features"), *_FAULTS
+    # A kernel has a macro of its own for each extension and feature.
+    known = variable("reported.extensions"), variable("reported.features")
     options = [f"-D{n}={value}" for n, value in macros(entry, extent, array) if n not in known]
     language = str(entry.value(_LANGUAGE))
     sets_language = extent == "stable" and re.fullmatch(r"-cl-std=CL\d\.\d", language)

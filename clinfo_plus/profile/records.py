@@ -77,13 +77,17 @@ def unaudited(entry: Entry) -> list[str]:
     return [area for area, record in found if not (record and record.outcome == "done")]
 
 
-def was_audited(entry: Entry) -> bool:
-    return entry.probe.once_audited or not unaudited(entry)
+def has_lost_an_audit(entry: Entry, past: Entry) -> bool:
+    """`past` is the same device's entry before this probe."""
+    missing = {*unaudited(entry)}
+    return bool(missing if past.probe.once_audited else missing - {*unaudited(past)})
 
 
 def awaits_audit(entry: Entry, configured: bool | None) -> bool:
     """Whether the daemon is to audit it."""
-    return (was_audited(entry) if configured is None else configured) and bool(unaudited(entry))
+    return (entry.probe.once_audited if configured is None else configured) and bool(
+        unaudited(entry)
+    )
 
 
 def with_record(entry: Entry, probe: Probe, record: Record, findings: Findings = EMPTY) -> Entry:

@@ -11,7 +11,7 @@ from clinfo_plus.audit_tests.rig import Array
 Exact = np.longdouble
 # The host's own error, which with 11 more bits than a double is far smaller.
 HOST_ULP = 0.02
-# No limit of the embedded profile is further than this from the full profile's.
+# Where the embedded profile has a limit, it is no further than this from the full profile's.
 EMBEDDED_ULP = 2
 
 

@@ -60,6 +60,8 @@ class Case(NamedTuple):
         optional = self.elements & {*Requirements().elements}
         if lacking := sorted(optional - {*device.elements}):
             return f"the type {lacking[0]}"
+        if device.embedded and self.sweep.full_profile:
+            return "the full profile"
         if device.version < self.sweep.since or (self.sweep.language and not device.language):
             return "OpenCL {}.{}".format(*self.sweep.since)
         return None

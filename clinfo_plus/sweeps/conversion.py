@@ -71,6 +71,7 @@ def _through(space: str, code: str, width: int, stride: int) -> str:
 
 
 def _half_stores(source: str) -> Iterator[Sweep]:
+    """Whether vstorea_half3 also writes the fourth half is left to the driver."""
     for kind, widths in {"vstore": WIDTHS, "vstorea": VECTORS}.items():
         for ending, mode in _TO_FLOAT.items():
             yield Sweep(
@@ -97,20 +98,6 @@ def _half_stores(source: str) -> Iterator[Sweep]:
             )
 
 
-def _before_a_seven(a: Array) -> Array:
-    return _to_float("half", np.rint, np.hstack([a, np.full((len(a), 1), 7, a.dtype)]))
-
-
-def _stores_of_three(source: str) -> Iterator[Sweep]:
-    """vstorea_half3 steps by four halves, but must write only three."""
-    code = "vstore_half(7.0f, 4 * (SLOT) + 3, HALVES); vstorea_half3({a}, SLOT, HALVES);"
-    codes = {space: _through(space, code, 4, 4) for space in ("private", "local")}
-    codes["global"] = code.replace("SLOT", "i").replace("HALVES", "{target}")
-    for space, each in codes.items():
-        row = Sweep("vstorea_half", [f"{source}3"], "half4", _before_a_seven, each, (4,), cost=4)
-        yield row._replace(variant=f"before a 7 in {space} memory", lanewise=False)
-
-
 def sweeps() -> Iterator[Sweep]:
     for source, target in itertools.product((*INTEGERS, *FLOATS), repeat=2):
         yield from _conversions(source, target)
@@ -120,4 +107,3 @@ def sweeps() -> Iterator[Sweep]:
         yield row._replace(packed=kind == "vload", cost=4)
     for source in FLOATS:
         yield from _half_stores(source)
-        yield from _stores_of_three(source)

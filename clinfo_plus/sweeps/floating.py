@@ -63,6 +63,24 @@ _OF_TWO: dict[str, tuple[Function, float]] = {
 }
 # The zeros of the others may only be results too small for a long double.
 _FIXED_ZEROS = ("acos", "acosh", "acospi", "cospi", "log", "log2", "log10", "sinpi", "tanpi")
+# For a zero or an infinity, these have prescribed results of such sizes, which allow no error.
+_VALUES = (0.25, 0.5, 0.75, 1)
+_FIXED_VALUES = (
+    "atanpi",
+    "atan2pi",
+    "cos",
+    "cosh",
+    "cospi",
+    "erf",
+    "exp",
+    "exp2",
+    "exp10",
+    "expm1",
+    "pow",
+    "pown",
+    "powr",
+    "tanh",
+)
 # These are exact, or correctly rounded on the host too. Each has its number of arguments.
 _CORRECTLY_ROUNDED: dict[str, tuple[Function, int]] = {
     "ceil": (np.ceil, 1),
@@ -117,6 +135,8 @@ class _Table:
         def reference(*arguments: Array) -> Allowed:
             result = function(*(each.astype(Exact) for each in arguments))
             fixed = (result == 0) & (is_special(arguments) | (name in _FIXED_ZEROS))
+            if name in _FIXED_VALUES:
+                fixed |= is_special(arguments) & np.isin(abs(result).astype(self._dtype), _VALUES)
             return within_ulp(result, ulp, self._dtype, fixed)
 
         return self._row(name, count, reference, cost=_HEAVY)._replace(**more)
@@ -148,7 +168,6 @@ class _Table:
         yield from (row(name, n, function) for name, (function, n) in _CORRECTLY_ROUNDED.items())
         yield row("nextafter", 2, self._nextafter)
         yield row("fma", 3, of_libm("fma"), cost=4)
-        yield row("mad", 3, self._mad, inputs=_moderate, since=(3, 0))
         yield row("fmod", 2, np.fmod, cost=_HEAVY)
         yield row("remainder", 2, lambda x, y: exact.remquo(x, y)[0], cost=_HEAVY)
         yield row("lgamma", 1, self._lgamma, cost=_HEAVY)
@@ -188,23 +207,26 @@ class _Table:
             yield second._replace(name=first.name, code=code, variant="stored", cost=first.cost)
 
     def common(self) -> Iterator[Sweep]:
-        def absolute(name: str, function: Function, error: float, inputs: Function) -> Sweep:
-            def reference(*arguments: Array) -> Allowed:
-                return within(function(*(x.astype(Exact) for x in arguments)), error, self._dtype)
-
-            return self._row(name, 3, reference, inputs=inputs, cost=2)
-
         def ordered(x: Array, low: Array, high: Array) -> Array:
             return np.asarray(_finite(x, low, high) & (low <= high))
 
         yield from selection.with_scalars(self._any_zero("clamp", 3, np.clip, domain=ordered), 1, 2)
         yield from selection.with_scalars(self._row("step", 2, lambda edge, x: ~(x < edge)), 0)
-        mix = absolute("mix", lambda x, y, share: x + (y - x) * share, 1e-3, _blends)
-        yield from selection.with_scalars(mix, 2)
-        yield from selection.with_scalars(absolute("smoothstep", _smoothstep, 1e-5, _steps), 0, 1)
         for name, factor in {"degrees": 180 / PI, "radians": PI / 180}.items():
             scaled = functools.partial(operator.mul, factor)
             yield self._near(name, 1, scaled, 2, domain=_finite, cost=1)
+
+    def limited_only_for_floats(self) -> Iterator[Sweep]:
+        def absolute(name: str, function: Function, error: float, inputs: Function) -> Sweep:
+            def reference(*arguments: Array) -> Allowed:
+                return within(function(*(x.astype(Exact) for x in arguments)), error, self._dtype)
+
+            return self._row(name, 3, reference, inputs=inputs, cost=2, full_profile=True)
+
+        yield self._row("mad", 3, self._mad, inputs=_moderate, since=(3, 0), full_profile=True)
+        mix = absolute("mix", lambda x, y, share: x + (y - x) * share, 1e-3, _blends)
+        yield from selection.with_scalars(mix, 2)
+        yield from selection.with_scalars(absolute("smoothstep", _smoothstep, 1e-5, _steps), 0, 1)
 
     def of_half_precision(self) -> Iterator[Sweep]:
         named = "cos", "exp", "exp2", "exp10", "log", "log2", "log10", "rsqrt", "sin", "tan"
@@ -275,5 +297,6 @@ def sweeps() -> Iterator[Sweep]:
             yield from selection.truth(name, element, count, test)
         yield from selection.sweeps(element)
         yield from geometry.sweeps(element)
+    yield from _Table("float").limited_only_for_floats()
     yield from _Table("float").of_half_precision()
     yield from selection.shuffles("half")

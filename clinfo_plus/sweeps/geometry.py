@@ -15,15 +15,26 @@ from clinfo_plus.sweeps.table import Sweep
 from clinfo_plus.sweeps.values import uniform
 
 _ULP, _FAST_ULP = 32, 16400
+# Squares of the wide inputs overflow, which length, distance and normalize must survive.
+_NARROW, _WIDE = 0.2, 0.7
 _BLOCK = 48  # so many values in a row are whole vectors of any width
 
 
 def _scaled(most: float, *arguments: Array) -> list[Array]:
-    """Each block has a scale of its own, up to that share of the type's exponents."""
+    """Each block has a scale of its own, up to that share of the exponents. The first is zero."""
     first = arguments[0]
     powers = np.linspace(-most, most, len(first) // _BLOCK) * np.finfo(first.dtype).maxexp
     scale = np.repeat(2.0 ** np.rint(powers), _BLOCK).astype(first.dtype)
+    scale[:_BLOCK] = 0
     return [uniform(-1, 1, each, seed) * scale for seed, each in enumerate(arguments)]
+
+
+def _with_specials(a: Array) -> list[Array]:
+    """Only normalize has prescribed results for these."""
+    [a] = _scaled(_WIDE, a)
+    a[_BLOCK : 2 * _BLOCK : 5] = np.nan
+    a[2 * _BLOCK : 3 * _BLOCK] *= np.resize([np.inf, 1, 1, 1, np.inf], _BLOCK)
+    return [a]
 
 
 def _length(a: Array, b: Array | int = 0) -> Array:
@@ -35,7 +46,10 @@ def _lengths(ulp: float, *arguments: Array) -> Allowed:
 
 
 def _normalized(ulp: float, a: Array) -> Allowed:
-    return within(a / _length(a), ulp * np.finfo(a.dtype).eps, a.dtype)
+    """Infinities count as ones, and what is beside them as zero. Zeros alone stay zeros."""
+    a = np.where(np.isinf(a).any(axis=1, keepdims=True), np.sign(a) * np.isinf(a), a)
+    length = _length(a)
+    return within(a / np.where(length == 0, 1, length), ulp * np.finfo(a.dtype).eps, a.dtype)
 
 
 def _products(function: Callable[[Array, Array], Array], a: Array, b: Array) -> Allowed:
@@ -54,12 +68,11 @@ def _cross(a: Array, b: Array) -> Array:
 
 
 def sweeps(element: str) -> Iterator[Sweep]:
-    # Squares of the wide inputs overflow, which length, distance and normalize must survive.
-    narrow, wide = functools.partial(_scaled, 0.2), functools.partial(_scaled, 0.7)
+    narrow, wide = functools.partial(_scaled, _NARROW), functools.partial(_scaled, _WIDE)
     forms = {"": (_ULP, wide)} | ({"fast_": (_FAST_ULP, narrow)} if element == "float" else {})
     for width in (1, 2, 3, 4):
         vector = f"{element}{width}"
-        row = functools.partial(Sweep, widths=(width,), cost=4, lanewise=False)
+        row = functools.partial(Sweep, widths=(width,), cost=4, lanewise=False, full_profile=True)
         dot, cross = (functools.partial(_products, function) for function in (_dot, _cross))
         yield row("dot", [vector] * 2, element, dot, inputs=narrow)
         if width > 2:
@@ -68,4 +81,10 @@ def sweeps(element: str) -> Iterator[Sweep]:
             lengths, unit = (functools.partial(each, ulp) for each in (_lengths, _normalized))
             yield row(f"{prefix}length", [vector], element, lengths, inputs=inputs)
             yield row(f"{prefix}distance", [vector] * 2, element, lengths, inputs=inputs)
-            yield row(f"{prefix}normalize", [vector], vector, unit, inputs=inputs)
+            yield row(
+                f"{prefix}normalize",
+                [vector],
+                vector,
+                unit,
+                inputs=inputs if prefix else _with_specials,
+            )

@@ -1,6 +1,7 @@
 """A set of cases as one program, with the data for its kernels."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -120,7 +121,9 @@ def _as_a_function(case: Case) -> str:
 def _call(case: Case) -> str:
     """How a message shows it."""
     code = case.sweep.code
-    if not code or code == "{a}" or ";" in code or "{source}" in code:
+    if moving := re.search(r"v(load|store)[\w{}]*", code):
+        return f"{moving[0].format(n=suffix(case.width))} of {{a}}"
+    if not code or code == "{a}" or ";" in code:
         return (
             ("what " + _as_a_function(case) + " stores")
             if case.sweep.variant

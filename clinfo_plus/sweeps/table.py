@@ -49,6 +49,7 @@ class Sweep(NamedTuple):
     inputs: Callable[..., Sequence[Array]] | None = None  # from the usual ones to its own
     variant: str = ""  # tells it from another row with the same name and arguments
     since: tuple[int, int] = (1, 1)  # the version of OpenCL that requires it
+    full_profile: bool = False  # whether the embedded one leaves its result to the driver
     language: bool = False  # whether it needs a -cl-std of that version
     lanewise: bool = True  # whether each lane depends only on that lane of the arguments
     packed: bool = False  # whether vectors of three lie in memory with no gap

@@ -154,8 +154,11 @@ def _has_widths(name: str) -> bool:
 
 def _requirements(session: Session) -> Requirements:
     reported = session.entry.reported
-    version = re.search(r"(\d+)\.(\d+)", reported.get("device_version", ""))
-    newer = [each for each in reported.get("opencl_c_versions", ()) if each in ("2.0", "3.0")]
+    languages = reported.get("opencl_c_versions") or ["1.0"]
+    newer = [each for each in languages if each in ("2.0", "3.0")]
+    # A later device need offer no later language than 1.2.
+    stated = max(languages) if max(languages) < "1.2" else reported.get("device_version", "")
+    version = re.search(r"(\d+)\.(\d+)", stated)
     embedded = reported.get("profile") != "FULL_PROFILE"
     return Requirements(
         version=(int(version[1]), int(version[2])) if version else (1, 0),

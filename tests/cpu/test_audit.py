@@ -21,7 +21,7 @@ FAILING = {
 }
 INTELS = {
     "integer": ["mad_sat", "shuffle"],
-    "conversion": ["vstorea_half"],
+    "conversion": [],
     "math": ["shuffle", "shuffle2", "step"],
     "control_flow": ["fft_step", "returned_three_vector"],
     "memory": [],

@@ -95,7 +95,7 @@ def test_a_wrong_result_that_does_not_repeat_is_neither_a_fault_nor_a_pass(host,
     once = iter([True])
     host.drivers.judge = wrong("fft_step", "mul_hi int", when=lambda *_: next(once, False))
     said = host.run("audit", name, expect=int(name == "fft_step")).out
-    assert "no fault" in said and f"not when it was repeated: {name}" in said
+    assert "What goes wrong" not in said and f"not when it was repeated: {name}" in said
 
 
 def test_a_crash_that_an_earlier_test_caused_costs_nothing(host):
@@ -139,6 +139,7 @@ def test_what_rests_on_a_faulty_built_in_is_not_blamed_too(host):
     assert audit(host, wrong("unaligned_vectors"), "memory").keys() == {"unaligned_vectors"}
     judge = wrong("vload", "unaligned_vectors", "vector_copy uchar3", "clz uchar3")
     assert audit(host, judge).keys() == {"vload", "vector_copy"}
+    assert host.device["faults"]["memory"] == ["vector_copy", "vload"]
     skipped = evidence(host, "memory")["skipped"]
     assert skipped["it uses vload, which has a fault of its own"] == ["unaligned_vectors"]
 
@@ -149,9 +150,17 @@ def test_a_refusal_for_lack_of_resources_is_skipped(host):
     assert names == ["private_array_barrier"] and "resources" in reason
 
 
+def test_a_strict_audit_does_not_pass_a_named_test_that_was_skipped(host):
+    host.drivers.judge = ending(FULL, "fft_step")
+    assert (
+        "fft_step was not tested" in host.run("audit", "--strict", "fft_step", "clz", expect=1).err
+    )
+    host.run("audit", "--strict", "control_flow")
+
+
 def test_an_area_in_which_nothing_ran_is_not_clean(host):
     host.drivers.judge = lambda keys, _: (
-        {"kind": "skipped", "reason": "no"} if "large" in keys[0] else None
+        {"kind": "skipped", "reason": "no"} if " " not in keys[0] else None
     )
     assert "nothing could be tested" in host.run("audit", "indexing", expect=1).err
     assert host.device["faults"]["indexing"] is None
@@ -188,7 +197,7 @@ def test_named_tests_change_only_their_own_part_of_an_audit(host):
     assert host.device["faults"]["integer"] == ["clz", "mul_hi"]
     audit(host, ending(FULL, "fft_step"), "fft_step", "long_loop")
     assert host.device["faults"]["control_flow"] == ["fft_step"]
-    audit(host, ending(FULL, "fft_step"))
+    assert audit(host, ending(FULL, "fft_step")).keys() == {"fft_step"}
     assert host.device["faults"] == CLEAN | {"control_flow": ["fft_step"]}
 
 

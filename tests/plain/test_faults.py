@@ -58,6 +58,7 @@ def test_each_name_is_a_flag_except_in_the_minimal_set(audited, format):
             "CLINFO_PLUS_FAULTS_CONTROL_FLOW_FFT_STEP 1" in said
             and "_NONE" not in said.partition("FAULTS")[2]
         )
+        assert "CLINFO_PLUS_FAULTS_MATH " in said
     assert "FAULTS" not in audited.run("export", format, "--minimal").out
 
 
@@ -92,6 +93,28 @@ def test_an_upgrade_that_brings_a_fault_fails_the_gate(audited, start_daemon):
     said = audited.run("compare", "--regressions", expect=1).out
     assert "faults.math gained sin" in said and "mad_sat" not in said
     assert "faults.integer lost mad_sat" in audited.run("compare", expect=1).out
+
+
+@pytest.mark.parametrize(("more", "exit_code"), [("clz long2", 1), ("clz int2", 0)])
+def test_so_does_one_that_spreads_a_fault_to_other_types(probed, start_daemon, more, exit_code):
+    probed.drivers.judge = wrong(*(f"clz int{width}" for width in ("", 2, 3, 4, 8, 16)))
+    probed.run("audit", "integer")
+    start_daemon().look()
+    assert probed.device["faults"]["math"] is None
+    upgrade(probed)
+    probed.drivers.judge = wrong("clz int", more)
+    start_daemon().look()
+    said = probed.run("compare", "--regressions", expect=exit_code).out
+    assert ("faults.integer.clz was intn, is int long2" in said) == exit_code
+
+
+def test_a_user_is_told_of_a_fault_that_the_systems_audit_hides(user, tmp_path):
+    user.drivers.judge = wrong("fft_step")
+    user.as_admin("audit", "control_flow")
+    user.drivers.judge = wrong("long_loop")
+    assert "which lacks long_loop" in user.run("audit", "--device", "h200", "long_loop").err
+    user.run("bug-report", "-o", tmp_path / "report")
+    assert (tmp_path / "report/control_flow-fft_step/test.py").exists()
 
 
 def test_one_that_only_mends_faults_passes_it(audited, start_daemon):

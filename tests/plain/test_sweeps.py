@@ -42,7 +42,10 @@ def accepts(key, arguments, result, device=FULL):
         ("pow float", (1, NAN), 1, NAN),
         ("fract float", (-1e-20,), 1 - 2**-24, 1),
         ("remquo float stored", (-10, 4), -2, -3),
-        ("exp float", (0,), 1 + 3 * 2**-23, 1 + 4 * 2**-23),
+        ("exp2 float", (1,), 2 + 3 * 2**-22, 2 + 4 * 2**-22),
+        ("cos float", (0,), 1, 1 + 2**-23),
+        ("normalize float", (0,), 0, NAN),
+        ("normalize double", (-INF,), -1, NAN),
         ("sqrt double", (2,), math.sqrt(2), math.nextafter(math.sqrt(2), 2)),
     ],
 )
@@ -55,6 +58,15 @@ def test_only_a_device_that_says_so_may_flush_or_round_towards_zero():
     for key, (arguments, result) in {"multiply": flushed, "add": truncated}.items():
         assert not accepts(f"operator_{key} float", arguments, result)
         assert accepts(f"operator_{key} float", arguments, result, EMBEDDED)
+
+
+def test_what_the_specification_leaves_to_the_driver_is_not_tested():
+    everything = cases.everything()
+    assert not {"mad double", "mix double", "smoothstep double"} & everything.keys()
+    for name in ("mad", "mix", "smoothstep", "dot", "length", "fast_normalize"):
+        assert everything[f"{name} float"].lack(EMBEDDED) and not everything[f"{name} float"].lack(
+            FULL
+        )
 
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])
