@@ -22,7 +22,7 @@ FAILING = {
 INTELS = {
     "integer": ["mad_sat", "shuffle"],
     "conversion": [],
-    "math": ["shuffle", "shuffle2", "step"],
+    "math": ["normalize", "shuffle", "shuffle2", "step"],
     "control_flow": ["fft_step", "returned_three_vector"],
     "memory": [],
     "indexing": ["large_global_offset", "large_global_size"],

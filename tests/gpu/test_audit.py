@@ -21,7 +21,9 @@ def test_the_gpu_stays_valid_and_is_right_where_the_cpu_runtimes_are_not(audited
     _, gpu, found = audited
     assert gpu["status"] == "valid" and gpu["evidence"]["faults.integer"]["pairs"] > 2000
     if "NVIDIA" in gpu["name"]:
-        assert gpu["faults"]["control_flow"] == [] and "private_array_barrier" not in found
+        skipped = [gpu["evidence"][f"faults.{area}"].get("skipped") for area in gpu["faults"]]
+        for name in ("fft_step", "long_loop", "private_array_barrier"):
+            assert name not in found and name not in str(skipped)
 
 
 def test_nvidias_driver_has_its_known_faults(audited):

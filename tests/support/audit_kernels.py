@@ -1,7 +1,7 @@
 """Launch every kernel of the audit at a small size, and name the tests and cases that launched.
 
 This is one process, since each of the audit's own children would start Oclgrind's log afresh. It
-ends with a kernel that races, as a control.
+ends with a kernel that races, as a control. Results do not count: Oclgrind has faults of its own.
 """
 
 import contextlib
@@ -12,7 +12,7 @@ import pyopencl as cl
 
 from clinfo_plus import audit_tests
 from clinfo_plus.audit_tests import sweep
-from clinfo_plus.audit_tests.rig import Rig, Setup, Skipped
+from clinfo_plus.audit_tests.rig import Rig, Setup, Skipped, WrongAnswer
 from clinfo_plus.sweeps import cases, program
 from tests.support.audits import AREAS
 
@@ -42,11 +42,10 @@ def main():
     queue, launched = cl.CommandQueue(context), []
     for name, test in written():
         rig = Counting(queue, Setup(UNOPTIMIZED.get(name, ""), slow=True))
-        with contextlib.suppress(Skipped):
+        with contextlib.suppress(Skipped, WrongAnswer):
             test.run(rig)
         launched += [name] if rig.launches else []
     for chosen in cases.programs([c for c in cases.everything().values() if not c.lack(OCLGRIND)]):
-        # Its own built-ins have faults.
         [*sweep.mismatches(rig, program.program(chosen, OCLGRIND, slow=True))]
         launched += [case.key for case in chosen]
     rig.launch(rig.kernel(rig.build(RACE), "control"), (2,), (1,), rig.output(1, "i4"))

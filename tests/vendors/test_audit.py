@@ -24,15 +24,18 @@ def test_each_hand_written_kernel_compiles(compiler):
     assert len(programs) > 40 and failures(compiler.build, programs) == {}
 
 
-def is_unresolved_in_mesa(case):
-    """Mesa 25.0 has no rounding modes between integers, which an audit finds."""
+def is_beyond_mesa(case):
+    """Mesa 25.0 has no halves here, and no rounding modes between integers, which is a fault."""
     integers = not {"float", "double"} & case.elements
-    return integers and re.match(r"convert_\w+_rt.$", case.sweep.name)
+    return "half" in case.elements or (integers and re.match(r"convert_\w+_rt.$", case.sweep.name))
 
 
 # One chip for each compiler, and with no listings, which would take as long again.
 BUILDS = {
-    "radeonsi": functools.partial(compilers.on_driver, systems.radeonsi("navi31")),
+    # Through LLVM, Mesa 25.0 dies of SIGFPE as it compiles mul_hi on a short2.
+    "radeonsi": functools.partial(
+        compilers.on_driver, systems.radeonsi("navi31", AMD_DEBUG="useaco")
+    ),
     "rocm": compilers.rocm("gfx1030").build,
     "neo": functools.partial(compilers.on_driver, systems.neo("skl")),
 }
@@ -41,6 +44,6 @@ BUILDS = {
 @pytest.mark.parametrize("name", BUILDS)
 def test_each_case_of_the_sweeps_compiles(name):
     everything = cases.everything().values()
-    chosen = [c for c in everything if not (name == "radeonsi" and is_unresolved_in_mesa(c))]
+    chosen = [c for c in everything if not (name == "radeonsi" and is_beyond_mesa(c))]
     made = {p[0].key: program.program(p, EVERYTHING, slow=True) for p in cases.programs(chosen)}
     assert failures(BUILDS[name], {key: each[:2] for key, each in made.items()}) == {}
