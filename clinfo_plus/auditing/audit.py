@@ -6,7 +6,7 @@ from clinfo_plus.auditing import describing
 from clinfo_plus.auditing.crew import Crew, Member
 from clinfo_plus.auditing.describing import Evidence
 from clinfo_plus.auditing.jobs import LOSSES, Job, Outcome, Worklist, name_of
-from clinfo_plus.auditing.narrowing import UNSTEADY, Ending, Narrowing
+from clinfo_plus.auditing.narrowing import KNOWN, UNSTEADY, Ending, Narrowing
 from clinfo_plus.errors import InputError, did_you_mean
 from clinfo_plus.profile import audits, catalog
 from clinfo_plus.profile.audits import Account
@@ -33,20 +33,19 @@ class _Audit:
             raise InputError(f"there is no test {name!r}. {did_you_mean(name, known)}")
         crew.begin(slow=plan.slow)
         tests = [Job(area, name) for area, name, _ in plan.tests]
-        controls = (
-            [Job("memory", keys=plan.controls)] if plan.programs or plan.controls_wanted else []
-        )
+        has_sweeps = plan.programs or plan.controls_wanted
+        controls = [Job("memory", keys=plan.controls)] if has_sweeps else []
         crew.total = len(tests) + len(plan.programs) + len(controls)
 
         self._settle([*controls, *(test for test in tests if test.area != _ALONE)])
-        found = (self._endings.get(("memory", key)) for key in plan.controls)
-        if broken := [each.key for each in found if each and each.outcome.failed]:
+        copies = (each for each in self._endings.values() if each.key in plan.controls)
+        if broken := [e.key for e in copies if e.outcome.failed or e.outcome.reason == KNOWN]:
             plan = self._plan(broken)
         for key in () if plan.controls_wanted else plan.controls:
             self._endings.pop(("memory", key), None)
         self._settle([Job(area, keys=keys) for area, keys in plan.programs])
         for area, key, reason in plan.skipped:
-            self._endings[area, key] = Ending(key, Outcome("skipped", reason), Job(area))
+            self._skip(area, key, reason)
 
         self._describe_sweeps(plan)
         member = crew.alone()
@@ -124,18 +123,14 @@ class _Audit:
                 self._evidence[area, name] = describing.of_test(member, ending)
 
     def _skip(self, area: str, key: str, reason: str) -> None:
-        self._endings[area, key] = self._endings[area, key]._replace(
-            outcome=Outcome("skipped", reason)
-        )
+        self._endings[area, key] = Ending(key, Outcome("skipped", reason), Job(area))
 
     def _account(self, area: str) -> Account:
         outcomes = {key: each.outcome for (at, key), each in self._endings.items() if at == area}
-        ran = [
-            key for key, outcome in outcomes.items() if outcome.failed or outcome.kind == "passed"
-        ]
+        ran = [key for key, each in outcomes.items() if each.failed or each.kind == "passed"]
         skipped: dict[str, dict[str, None]] = {}
         for key in sorted(outcomes.keys() - {*ran}):
-            skipped.setdefault(_why(outcomes[key]), {})[name_of(key)] = None
+            skipped.setdefault(outcomes[key].reason, {})[name_of(key)] = None
         postponed = {name_of(key): t.reason for key, t in outcomes.items() if t.kind == "postponed"}
         return Account(
             failed={n: _given(e) for (at, n), e in sorted(self._evidence.items()) if at == area},
@@ -149,14 +144,6 @@ class _Audit:
             ran=sorted({*map(name_of, ran), *self._excused} - postponed.keys()),
             setback=next(iter(postponed.values()), None),
         )
-
-
-def _why(outcome: Outcome) -> str:
-    return (
-        f"the driver lacks the resources: {outcome.reason}"
-        if outcome.kind == "refused"
-        else outcome.reason
-    )
 
 
 def _given(evidence: Mapping[str, object]) -> Evidence:

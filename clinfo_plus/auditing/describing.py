@@ -1,7 +1,7 @@
 """One fault's evidence: a sentence, the smallest job that shows it, and a proven workaround."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from clinfo_plus.auditing.crew import Member
@@ -25,22 +25,24 @@ def of_test(member: Member, ending: Ending) -> Evidence:
     job, outcome = ending.job, ending.outcome
     about = member.inquire("describe", area=job.area, name=job.name)
     details = _details(outcome, job.name)
-    remedies = {f"build with {UNOPTIMIZED}": job._replace(options=UNOPTIMIZED)} | {
-        f"keep work-groups to {size} work-item{'s' * (size > 1)}": job._replace(largest_group=size)
-        for size in (SMALLER_GROUPS if job.area != "indexing" else ())
-    }
-    # Neither has to do with transfers or printf, and one made a sound GPU fault in the latter.
-    remedies = {} if job.area == "runtime" else remedies
     fault, flaw = about.pop("sentence").rstrip("."), details.pop("flaw")
-    unanswered = (
-        f"{flaw[0].upper()}{flaw[1:]} in the test for this fault: {fault[0].lower()}{fault[1:]}"
-    )
-    return {
-        "summary": f"{fault}: {flaw}." if outcome.kind == "wrong" else f"{unanswered}.",
-        **details,
-        "workaround": _workaround(member, outcome, remedies),
-        **about,
-    }
+    sentence = f"{fault}: {flaw}."
+    if outcome.kind != "wrong":
+        fault = fault[0].lower() + fault[1:]
+        sentence = f"{flaw[0].upper()}{flaw[1:]} in the test for this fault: {fault}."
+    workaround = _workaround(member, outcome, job)
+    return {"summary": sentence, **details, "workaround": workaround, **about}
+
+
+def _remedies(job: Job) -> Iterator[tuple[str, Job]]:
+    # None bears on transfers, and NVIDIA's unoptimized printf of a vector faults the GPU.
+    if job.area != "runtime":
+        yield f"build with {UNOPTIMIZED}", job._replace(options=UNOPTIMIZED)
+    # In small groups a huge range would be slow.
+    if job.name and job.area not in ("runtime", "indexing"):
+        for size in SMALLER_GROUPS:
+            items = f"{size} work-item{'s' * (size > 1)}"
+            yield f"keep work-groups to {items}", job._replace(largest_group=size)
 
 
 def of_cases(member: Member, failed: Sequence[Ending], passed: Collection[str]) -> Evidence | None:
@@ -52,30 +54,29 @@ def of_cases(member: Member, failed: Sequence[Ending], passed: Collection[str]) 
     first = _smallest(member, confirmed[0])
     keys = [key for each in confirmed for key in ([each.key] if " " in each.key else each.job.keys)]
     details = _details(first.outcome, first.key)
-    flaw = details.pop("flaw")
-    if " " not in first.key:
-        sentence = f"Only when {_parts(first.job.keys)} are in one program, {flaw}."
-    else:
-        name, label = first.key.split(" ", 1)
-        others = [key for key in first.job.keys if key != first.key]
-        beside = f", but only in one program with {_parts(others)}" if others else ""
-        subject = _types(label) if first.outcome.kind == "wrong" else f"{name} on {_types(label)}"
-        sentence = f"For {subject}, {flaw}{beside}."
+    sentence = _sentence(first, details.pop("flaw"))
     everything = first.job._replace(keys=[*dict.fromkeys([*keys, *first.job.keys])])
-    remedy = {f"build with {UNOPTIMIZED}": everything._replace(options=UNOPTIMIZED)}
-    workaround = _workaround(member, first.outcome, remedy)
+    workaround = _workaround(member, first.outcome, everything)
     if not workaround and all(scalar_of(each.key) in passed for each in failed):
         workaround = "use the scalar form"
-    types = (
-        [] if first.key == COMBINATION else [*dict.fromkeys(map(_types, _condensed(keys, passed)))]
-    )
+    types = dict.fromkeys(map(_types, _condensed(keys, passed)))
     return {
         "summary": sentence,
-        "types": types,
+        "types": [] if first.key == COMBINATION else [*types],
         **details,
         "workaround": workaround,
         "cases": [*first.job.keys],
     }
+
+
+def _sentence(ending: Ending, flaw: str) -> str:
+    if " " not in ending.key:
+        return f"Only when {_parts(ending.job.keys)} are in one program, {flaw}."
+    name, label = ending.key.split(" ", 1)
+    others = [key for key in ending.job.keys if key != ending.key]
+    beside = f", but only in one program with {_parts(others)}" if others else ""
+    subject = _types(label) if ending.outcome.kind == "wrong" else f"{name} on {_types(label)}"
+    return f"For {subject}, {flaw}{beside}."
 
 
 def _details(outcome: Outcome, key: str) -> Evidence:
@@ -84,10 +85,10 @@ def _details(outcome: Outcome, key: str) -> Evidence:
     return {"flaw": f"{_FLAWS[outcome.kind]} ({outcome.reason.rstrip('.')})"}
 
 
-def _workaround(member: Member, outcome: Outcome, remedies: Mapping[str, Job]) -> str | None:
+def _workaround(member: Member, outcome: Outcome, job: Job) -> str | None:
     """A hang is not risked again, and a fault that comes and goes would seem cured by anything."""
-    for words, job in remedies.items() if outcome.steady and outcome.kind != "hung" else ():
-        if member.attempt(job._replace(rounds=ROUNDS)).kind == "passed":
+    for words, changed in _remedies(job) if outcome.steady and outcome.kind != "hung" else ():
+        if member.attempt(changed._replace(rounds=ROUNDS)).kind == "passed":
             return words
     return None
 

@@ -74,7 +74,7 @@ def outcome_of(answer: Answer, title: str) -> Outcome:
         return Outcome("skipped", reason)
     # The specification lets a driver refuse any work for lack of resources.
     if answer.opened and fault.kind in ("refused", "error") and fault.code in faults.LACKING:
-        return Outcome("refused", reason.partition("; ")[0])
+        return Outcome("refused", f"the driver lacks the resources ({reason.partition('; ')[0]})")
     if not answer.opened or faults.is_transient(fault):
         return Outcome("postponed", reason)
     return Outcome(

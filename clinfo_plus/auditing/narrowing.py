@@ -10,7 +10,7 @@ from clinfo_plus.auditing.jobs import LOSSES, Job, Outcome, name_of
 COMBINATION = "in_combination"  # the name of a fault that no one built-in has
 UNSTEADY = "it failed once, and not when it was repeated"
 # Each crash costs a new child, and what crashes at one width mostly does at the others.
-KNOWN = "it crashes or does not build at another width"
+KNOWN = "a simpler form of it crashes, hangs or does not build"
 
 
 class Ending(NamedTuple):
@@ -68,13 +68,14 @@ class Narrowing:
             if outcome.kind in LOSSES:
                 self._member.require_working()
             if outcome.kind not in ("passed", "wrong"):
-                self._culprits.add(scalar_of(job.keys[0]))
+                [key] = job.keys
+                self._culprits.add(name_of(key) if outcome.kind == "hung" else scalar_of(key))
             yield from _of_each(job, outcome)
 
     def _of_parts(self, job: Job, outcome: Outcome) -> Iterator[Ending]:
         found: list[Ending] = []
         for keys in _parts_of(job.keys, hung=outcome.kind == "hung"):
-            known = [key for key in keys if scalar_of(key) in self._culprits]
+            known = [key for key in keys if self._culprits & {name_of(key), scalar_of(key)}]
             found += _of_each(job._replace(keys=known), Outcome("skipped", KNOWN))
             if (part := job._replace(keys=[key for key in keys if key not in known])).keys:
                 found += self._of_cases(part, self._member.attempt(part))

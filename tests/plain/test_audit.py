@@ -144,6 +144,11 @@ def test_what_rests_on_a_faulty_built_in_is_not_blamed_too(host):
     assert skipped["it uses vload, which has a fault of its own"] == ["unaligned_vectors"]
 
 
+def test_a_type_whose_copy_crashes_is_swept_at_no_wider_width(host):
+    judge = ending(CRASH, *(f"{n} int{width}" for n in ("vector_copy", "clz") for width in (8, 16)))
+    assert audit(host, judge, "vector_copy", "clz").keys() == {"vector_copy"}
+
+
 def test_a_refusal_for_lack_of_resources_is_skipped(host):
     assert audit(host, ending(FULL, "private_array_barrier"), "memory") == {}
     [(reason, names)] = evidence(host, "memory")["skipped"].items()
