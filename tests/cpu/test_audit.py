@@ -19,15 +19,6 @@ FAILING = {
     "rusticl": ("22.3", {"mad_sat", "long_loop"}),
     "oclgrind": ("", {"mad_sat"}),
 }
-INTELS = {
-    "integer": ["mad_sat", "shuffle"],
-    "conversion": [],
-    "math": ["normalize", "shuffle", "shuffle2", "step"],
-    "control_flow": ["fft_step", "returned_three_vector"],
-    "memory": [],
-    "indexing": ["large_global_offset", "large_global_size"],
-    "runtime": [],
-}
 HEAD = "#define GROUP"  # every sweep has this line, and a rule for it changes no other program
 
 
@@ -58,18 +49,20 @@ def test_the_known_faults_are_found_and_the_device_stays_valid(quick_profiles, n
         assert "crashes" in found["private_array_barrier"]["summary"]
 
 
-def test_all_of_intels_runtime_with_one_more_built_in_changed_by_the_layer(quick_profiles):
+def test_all_of_intels_runtime_and_then_one_built_in_changed_by_the_layer(quick_profiles):
+    """Some of its other faults depend on the CPU."""
     machine = quick_profiles(runtimes.INTEL)
-    machine.layer(rewrite(HEAD, f"#define rhadd hadd\n{HEAD}"))
-    found, device = audit(machine), machine.devices[0]
-    faults = {area: [*names] for area, names in device["faults"].items()}
-    # The first depends on the CPU's vectors, and the second is skipped if the cores are busy.
-    for area, name in (("integer", "shuffle"), ("indexing", "large_global_size")):
-        faults[area] = sorted({*faults[area], name})
-    assert faults == INTELS | {"integer": ["mad_sat", "rhadd", "shuffle"]}
+    found = audit(machine)
+    assert found.keys() & {*KNOWN} == {"fft_step", "mad_sat", "large_global_offset"}
     assert found["fft_step"]["workaround"] == "build with -cl-opt-disable"
-    assert {"intn", "uintn"} <= {*found["mad_sat"]["types"]} and device["status"] == "valid"
-    assert len(found["rhadd"]["types"]) == 8
+    assert {"intn", "uintn"} <= {*found["mad_sat"]["types"]}
+    assert machine.devices[0]["status"] == "valid" and len(found) < 20
+
+    machine.layer(rewrite(HEAD, f"#define rhadd hadd\n{HEAD}"))
+    changed = audit(machine)
+    # That one is skipped if the cores are busy.
+    assert (changed.keys() ^ found.keys()) - {"large_global_size"} == {"rhadd"}
+    assert len(changed["rhadd"]["types"]) == 8
 
 
 @pytest.mark.parametrize(

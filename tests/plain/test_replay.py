@@ -54,6 +54,15 @@ def test_the_caches_are_where_they_are_published_to_be(card, second_bytes):
     assert found["memory.latency_ns"].value > 2 * second["latency_ns"]
 
 
+@pytest.mark.parametrize(
+    ("recording", "truth"), [("h100", ["any", True, 8]), ("zink-h100", ["none", False, 8])]
+)
+def test_one_card_has_other_legal_behaviour_under_each_driver(recording, truth):
+    found = replay(json.loads((DATA / f"{recording}.samples.json").read_text()))
+    keys = "math.contraction", "math.denormals", "images.filter_bits"
+    assert [found[key].value for key in keys] == truth
+
+
 def levels(curve, *, on_cpu=True):
     return cache_model.infer({"flushed": None, **curve, "on_cpu": on_cpu, "clock": "host"})[
         "memory.caches"
