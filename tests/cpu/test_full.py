@@ -14,6 +14,7 @@ UNITS = ("GB/s", "GFLOPS", "GOPS")
 RATES = [key for key, field in VALUES.items() if field.unit in UNITS and "fp16" not in key]
 # Oclgrind has no halves or matrix units, and it sees the primitives in a quick probe.
 ELSEWHERE = {"name", "multiply_add_halves", "multiply_matrices", "use_atomic_add_", "use_"}
+ELSEWHERE |= {"sample_ramp"}  # it is not timed, and waits for the probe of images
 # With this much, the arrays are 6 MiB each and a probe is soon over.
 SMALL_MEMORY = answer("device", fixtures.GLOBAL_BYTES, 64 << 20, "Q")
 
@@ -139,6 +140,7 @@ def test_the_other_compilers_finish_a_full_probe(quick_profiles, runtime):
     machine.layer(SMALL_MEMORY)
     # The functions share one kernel, and Mesa takes seconds to compile some of them.
     others = [name for name in PROBES if not name.startswith("math.") or name == "math.rsqrt"]
+    others = [name for name in others if PROBES[name].depth != "audit"]
     device = machine.probe(*(f"--only={name}" for name in others))
     assert device["status"] == "valid"
     fused = {"clover": False, "rusticl": None, "intel": True}[runtime.name]

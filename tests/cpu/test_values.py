@@ -19,7 +19,7 @@ def test_probe_finds_the_true_values(quick_profiles, runtime):
 
 def test_every_value_has_evidence_and_every_null_a_reason(quick_profiles, runtime):
     [device] = quick_profiles(runtime).devices
-    quick = {key for probe in PROBES.values() if probe.depth == "quick" for key in probe.keys}
+    quick = {key for probe in PROBES.values() if probe.depth != "full" for key in probe.keys}
     assert {*device["evidence"]} == quick
     for key, evidence in device["evidence"].items():
         assert value(device, key) is not None or evidence["reason"]
