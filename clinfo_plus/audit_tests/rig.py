@@ -90,9 +90,12 @@ class Rig:
     def kernel(self, program: cl.Program, name: str) -> cl.Kernel:
         return cl.Kernel(program, name)
 
+    def kernel_info(self, kernel: cl.Kernel, name: int) -> int:
+        return int(kernel.get_work_group_info(name, self.device))
+
     def limit(self, kernel: cl.Kernel) -> int:
         """The most work-items that a group of `kernel` may have."""
-        own = kernel.get_work_group_info(cl.kernel_work_group_info.WORK_GROUP_SIZE, self.device)
+        own = self.kernel_info(kernel, cl.kernel_work_group_info.WORK_GROUP_SIZE)
         sizes = own, self.device.max_work_item_sizes[0], self.setup.largest_group or own
         return int(min(sizes))
 

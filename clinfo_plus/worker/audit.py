@@ -46,6 +46,9 @@ class _Rig(Rig):
         self._session.before_launch(name)
         return api.create_kernel(program, name)
 
+    def kernel_info(self, kernel: cl.Kernel, name: int) -> int:
+        return api.kernel_size(kernel, self.device, name) or 1
+
 
 class Steps:
     """Each public method is a step that a request can name."""
